@@ -1,0 +1,16 @@
+import pytest
+from hypothesis import settings
+
+from benchmarks.corpus import DATA
+
+pytest_plugins = ["tests.servers"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not DATA.is_dir():
+        pytest.skip("the shared test data is not beside this checkout; set SEMTAG_DATA")
+    return DATA
