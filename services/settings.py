@@ -1,0 +1,105 @@
+"""What the services can be told. Each field is the environment variable SEMTAG_<FIELD>."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal, Self, get_args, get_origin
+
+from semtag.errors import SemtagError
+
+# Not the servers' usual ports, so that no default can reach a server that belongs to something else.
+LOCAL_BROKER = "127.0.0.1:19092"
+LOCAL_REDIS = "redis://127.0.0.1:16379/0"
+MONITOR_PORTS = {"trainer": 19101, "tagger": 19102, "feeds": 19103, "web": 19104}
+
+Method = Literal["fast", "deep", "paper"]
+_TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    brokers: tuple[str, ...] = (LOCAL_BROKER,)
+    kafka_tls: bool = False
+    kafka_ca_file: Path | None = None
+    kafka_cert_file: Path | None = None
+    kafka_key_file: Path | None = None
+    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = "PLAIN"
+    kafka_username: str | None = None
+    kafka_password: str | None = field(default=None, repr=False)
+
+    documents_topic: str = "semtag.documents"
+    annotated_topic: str = "semtag.annotated"
+    rejected_topic: str = "semtag.rejected"
+    trainer_topics: tuple[str, ...] = ()
+    group_prefix: str = "semtag"
+    partitions: int = 6
+    session_seconds: float = 20.0
+    stuck_seconds: float = 600.0
+
+    model: str = field(default=LOCAL_REDIS, repr=False)
+    redis: str | None = field(default=None, repr=False)
+    model_budget_mb: int = 1000
+
+    trainer_method: Method = "deep"
+    tagger_method: Method = "fast"
+    lang: str | None = None
+    text_field: str = "text"
+    wordnets: tuple[Path, ...] = ()
+    encoder: str | None = None
+    spacy_model: str | None = None
+    min_confidence: float = 0.0
+    explain: bool = False
+    roles: bool = False
+
+    monitor_host: str = "127.0.0.1"
+    monitor_port: int | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
+        given = {}
+        for setting in fields(cls):
+            variable = f"SEMTAG_{setting.name.upper()}"
+            if text := environment.get(variable, "").strip():
+                try:
+                    given[setting.name] = _parse(text, setting.type)
+                except ValueError as error:
+                    raise SemtagError(f"{variable} is {text!r}, but must be {error}") from None
+        return cls(**given)
+
+    @property
+    def training_topics(self) -> tuple[str, ...]:
+        return self.trainer_topics or (self.documents_topic,)
+
+    @property
+    def model_in_redis(self) -> bool:
+        return self.model.startswith(("redis://", "rediss://"))
+
+    @property
+    def redis_url(self) -> str:
+        """Where the services keep their own state: beside the model unless told otherwise."""
+        return self.redis or (self.model if self.model_in_redis else LOCAL_REDIS)
+
+    def group(self, service: str) -> str:
+        return f"{self.group_prefix}.{service}"
+
+
+def _parse(text: str, kind: Any) -> Any:
+    """The value of this type that the text spells, or a ValueError that says what would have done."""
+    parts = get_args(kind)
+    if get_origin(kind) is Literal:
+        if text not in parts:
+            raise ValueError("one of " + ", ".join(parts))
+        return text
+    if get_origin(kind) is tuple:
+        return tuple(_parse(item.strip(), parts[0]) for item in text.split(",") if item.strip())
+    if parts:  # X | None
+        return _parse(text, parts[0])
+    if kind is bool:
+        return _TRUTH[_parse(text.lower(), Literal[*_TRUTH])]
+    if kind in (int, float):
+        digits = text.replace(".", "", 1) if kind is float else text
+        if not digits.isdecimal():
+            raise ValueError("a whole number" if kind is int else "a number, zero or more")
+    return kind(text)
