@@ -1,0 +1,91 @@
+"""The cache: files are fetched once and checked, and what is derived from them is built once."""
+
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import platformdirs
+from numpy.typing import NDArray
+
+from semtag.errors import ResourceError
+
+
+def home() -> Path:
+    return Path(os.environ.get("SEMTAG_HOME") or platformdirs.user_cache_path("semtag")).absolute()
+
+
+def cached(name: str, build: Callable[[Path], None]) -> Path:
+    """The cache's folder `name`. Of several processes one calls `build` to fill it, and the others wait."""
+    folder = home() / name
+    if folder.is_dir():
+        return folder
+
+    from filelock import FileLock
+
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(f"{folder}.lock").acquire()
+    except OSError as error:
+        raise ResourceError(
+            f"cannot write to {home()} ({error}): set SEMTAG_HOME to another folder"
+        ) from error
+    with lock:
+        if not folder.is_dir():
+            draft = Path(f"{folder}.partial")
+            shutil.rmtree(draft, ignore_errors=True)  # left by a process that was killed
+            draft.mkdir()
+            try:
+                build(draft)
+                for file in draft.rglob("*"):
+                    _flush(file)
+                draft.rename(folder)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+    return folder
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def fetch(url: str, sha256: str) -> Path:
+    """The file at `url`, downloaded on first use."""
+
+    def build(folder: Path) -> None:
+        from semtag.resources_download import download
+
+        download(url, folder / filename, sha256)
+
+    filename = url.rpartition("/")[2]
+    return cached(f"downloads/{sha256[:16]}-{filename}", build) / filename
+
+
+def fetch_from_index(package: str, filename: str, sha256: str) -> Path:
+    """One file of a Python package, from the index that pip is set to use. Nothing in it is run."""
+
+    def build(folder: Path) -> None:
+        from semtag.resources_download import download_from_index
+
+        download_from_index(package, folder / filename, sha256)
+
+    return cached(f"downloads/{sha256[:16]}-{filename}", build) / filename
+
+
+def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+
+
+def load_arrays(folder: Path) -> dict[str, NDArray[Any]]:
+    """A folder's arrays, memory-mapped and read-only."""
+    try:
+        return {file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in folder.glob("*.npy")}
+    except (ValueError, EOFError) as error:
+        raise ResourceError(f"{folder} is damaged ({error}): delete it, and it is built again") from error
