@@ -1,0 +1,134 @@
+"""Files, folders and standard input to documents: the one way in for `tag`, `train` and `send`."""
+
+import codecs
+import lzma
+import os
+import re
+import sys
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from importlib import import_module
+from io import BufferedReader, RawIOBase
+from pathlib import Path
+from typing import Any
+
+from semtag.document import Document
+from semtag.errors import DocumentError, SemtagError
+from semtag.formats.source import Entries, Outcome, Source, attempt, not_utf8
+
+# Each is a module of this package with `read(source)`, imported when it is first needed.
+READERS = {
+    "text": "plain_text",
+    "jsonl": "json_lines",
+    "json": "json_values",
+    "csv": "csv_table",
+    "html": "html_page",
+    "feed": "feed",
+    "newsml": "newsml",
+    "conllu": "conllu_in",
+}
+SUFFIXES = {
+    ".txt": "text", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv", ".html": "html",
+    ".htm": "html", ".xhtml": "html", ".rss": "feed", ".atom": "feed", ".conllu": "conllu",
+}  # fmt: skip
+XML_PROLOGUE = rb"(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!DOCTYPE[^>\[]*(?:\[[^\]]*\]\s*)?>)*+"
+OPENINGS = {
+    "json": rb'\s*(?:\[\s*(?:\{|\]\s*\Z|\Z)|\{(?:[^\n]*\n\s*"|\s*\Z))',  # an array, or an object over lines
+    "jsonl": rb'(?:[^\n]*\n){0,3}\s*\{\s*["}]',  # the first lines may be broken
+    "feed": XML_PROLOGUE + rb"<(?:rss|feed|rdf:RDF)\b",
+    "newsml": XML_PROLOGUE + rb"<(?:\w+:)?(?:newsItem|newsMessage|packageItem|contentSet)\b",
+    "html": XML_PROLOGUE + rb"<(?i:!doctype html|html|head|body|meta)\b",
+    "conllu": rb"\s*(?:#[^\n]*\n)*+1(?:-\d+)?(?:\t[^\t\n]+){9}\r?\n",
+}
+DECOMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+BUFFER_BYTES = 1 << 16
+
+
+def read_documents(
+    paths: Sequence[Path],
+    input_format: str | None = None,
+    text_field: str = "text",
+    prepare: Callable[[Document], Document] | None = None,
+) -> Iterator[Outcome]:
+    """Each document, or in its place an error that begins "file:line: ". No path means standard input.
+
+    `prepare` is applied to each document here, so that its errors too say where the document was.
+    """
+    if input_format is not None and input_format not in READERS:
+        raise SemtagError(f"no input format is called {input_format!r}: choose from {', '.join(READERS)}")
+    for path in _files(paths or [Path("-")]):
+        name = None if str(path) == "-" else os.fsencode(path).decode(errors="replace")
+        for line, outcome in _read_file(path, name, input_format, text_field):
+            if prepare and isinstance(outcome, Document):
+                outcome = attempt(prepare, outcome)
+            if isinstance(outcome, DocumentError):
+                outcome = DocumentError(f"{name or '<stdin>'}:{line}: {outcome}", outcome.reason)
+            yield outcome
+
+
+def _files(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in map(Path, paths):
+        if path.is_dir():
+            for found in sorted(path.rglob("*")):
+                if found.is_file() and not any(part[0] == "." for part in found.relative_to(path).parts):
+                    yield found
+        else:
+            yield path
+
+
+def _read_file(path: Path, name: str | None, input_format: str | None, text_field: str) -> Entries:
+    line = 0
+    try:
+        with ExitStack() as files:
+            stream = _open(files.enter_context(path.open("rb")) if name else sys.stdin.buffer, files)
+            opening = stream.peek()
+            if b"\0" in opening[:100]:  # UTF-16, a picture or an archive
+                raise not_utf8()
+            suffix = Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())).suffix
+            stated = input_format or SUFFIXES.get(suffix)
+            reader = import_module(f"semtag.formats.{READERS[stated or _guess(opening, suffix, text_field)]}")
+            for line, outcome in reader.read(Source(stream, name, text_field, format_guessed=not stated)):
+                yield line, outcome
+    except DocumentError as error:
+        yield line + 1, error
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        yield line + 1, DocumentError(f"cannot be read: {getattr(error, 'strerror', None) or error}")
+
+
+class _Available(RawIOBase):
+    """Reads what has arrived and waits for no more, so that a live pipe is served line by line."""
+
+    def __init__(self, file: Any) -> None:
+        self._file = file
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._file.readinto1(buffer)
+
+
+def _open(file: object, files: ExitStack) -> BufferedReader:
+    stream = BufferedReader(_Available(file), BUFFER_BYTES)
+    for magic, module in DECOMPRESSORS.items():
+        if stream.peek().startswith(magic):
+            stream = BufferedReader(
+                _Available(files.enter_context(import_module(module).open(stream))), BUFFER_BYTES
+            )
+            break
+    if stream.peek().startswith(codecs.BOM_UTF8):
+        stream.read(len(codecs.BOM_UTF8))
+    return stream
+
+
+def _guess(opening: bytes, suffix: str, text_field: str) -> str:
+    for name, pattern in OPENINGS.items():
+        if re.match(pattern, opening):
+            return name
+    if suffix == ".xml" or opening.startswith(b"<?xml"):
+        raise DocumentError("this XML is not RSS, Atom, NewsML-G2 or XHTML")
+    if suffix == ".json":
+        return "json"
+    header = re.split(rb'"?[,;\t]"?', opening.partition(b"\n")[0].strip(b'\r"').lower())
+    return "csv" if len(header) > 1 and text_field.lower().encode() in header else "text"
