@@ -86,6 +86,11 @@ def timestamp(name: str, time: str) -> float:
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
+def web_link(link: Any) -> str | None:
+    """The link if it leads to a web page; "javascript:" and its like do not."""
+    return link if isinstance(link, str) and link.lower().startswith(("http://", "https://")) else None
+
+
 def _id(value: Any) -> str | None:
     value = _whole(value)
     if type(value) is int:

@@ -10,6 +10,7 @@ from semtag.formats.markup import html_to_text, without_markup
 # Version 3 writes its keys in camel case; they are compared in lower case.
 TEXT_KEYS = ("body_", "bodies", "description_", "descriptions", "headline")
 CONTROL_KEYS = ("pubstatus", "embargoed", "embargoeduntil")
+MAIN_ROLES = ("", "main", "text", "caption")
 OWN_KEYS = ("uri", "language", *CONTROL_KEYS)
 
 
@@ -58,9 +59,7 @@ def _best_text(item: dict[str, Any], singular: str, plural: str) -> str | None:
             variants.append((str(variant.get("role") or ""), str(content_type), value))
     if not variants:
         return None
-    role, content_type, value = min(
-        variants, key=lambda v: (v[0] not in ("", "main", "text"), _is_markup(*v[:2]))
-    )
+    role, content_type, value = min(variants, key=lambda v: (v[0] not in MAIN_ROLES, _is_markup(*v[:2])))
     if content_type == "text/plain":
         return value
     return html_to_text(value) if _is_markup(role, content_type) else without_markup(value)

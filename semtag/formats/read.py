@@ -15,7 +15,7 @@ from typing import Any
 
 from semtag.document import Document
 from semtag.errors import DocumentError, SemtagError
-from semtag.formats.source import Entries, Outcome, Source, attempt, not_utf8
+from semtag.formats.source import Outcome, Source, attempt, not_utf8
 
 # Each is a module of this package with `read(source)`, imported when it is first needed.
 READERS = {
@@ -43,6 +43,8 @@ OPENINGS = {
 }
 DECOMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 BUFFER_BYTES = 1 << 16
+STANDARD_INPUT = Path("-")
+READ_ERRORS = (OSError, EOFError, lzma.LZMAError, zlib.error)
 
 
 def read_documents(
@@ -55,16 +57,46 @@ def read_documents(
 
     `prepare` is applied to each document here, so that its errors too say where the document was.
     """
+    for path in _files(paths or [STANDARD_INPUT]):
+        with ExitStack() as files:
+            try:
+                stream = open_input(path, files)
+            except (DocumentError, *READ_ERRORS) as error:
+                yield _located(error, path, 1)
+            else:
+                yield from read_opened(stream, path, input_format, text_field, prepare)
+
+
+def open_input(path: Path, files: ExitStack) -> BufferedReader:
+    """The file or standard input, decompressed and past any byte-order mark. `files` closes it."""
+    file = sys.stdin.buffer if path == STANDARD_INPUT else files.enter_context(path.open("rb"))
+    stream = BufferedReader(_Available(file), BUFFER_BYTES)
+    for magic, module in DECOMPRESSORS.items():
+        if stream.peek().startswith(magic):
+            file = files.enter_context(import_module(module).open(stream))
+            stream = BufferedReader(_Available(file), BUFFER_BYTES)
+            break
+    if stream.peek().startswith(codecs.BOM_UTF8):
+        stream.read(len(codecs.BOM_UTF8))
+    if b"\0" in stream.peek()[:100]:  # UTF-16, a picture or an archive
+        raise not_utf8()
+    return stream
+
+
+def read_opened(
+    stream: BufferedReader,
+    path: Path,
+    input_format: str | None = None,
+    text_field: str = "text",
+    prepare: Callable[[Document], Document] | None = None,
+) -> Iterator[Outcome]:
+    """As `read_documents`, for what `open_input` gave."""
     if input_format is not None and input_format not in READERS:
         raise SemtagError(f"no input format is called {input_format!r}: choose from {', '.join(READERS)}")
-    for path in _files(paths or [Path("-")]):
-        name = None if str(path) == "-" else os.fsencode(path).decode(errors="replace")
-        for line, outcome in _read_file(path, name, input_format, text_field):
-            if prepare and isinstance(outcome, Document):
-                outcome = attempt(prepare, outcome)
-            if isinstance(outcome, DocumentError):
-                outcome = DocumentError(f"{name or '<stdin>'}:{line}: {outcome}", outcome.reason)
-            yield outcome
+    for line, outcome in _entries(stream, path, input_format, text_field):
+        if prepare and isinstance(outcome, Document):
+            outcome = attempt(prepare, outcome)
+        yield outcome if isinstance(outcome, Document) else _located(outcome, path, line)
 
 
 def _files(paths: Sequence[Path]) -> Iterator[Path]:
@@ -77,23 +109,30 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
             yield path
 
 
-def _read_file(path: Path, name: str | None, input_format: str | None, text_field: str) -> Entries:
+def _entries(
+    stream: BufferedReader, path: Path, input_format: str | None, text_field: str
+) -> Iterator[tuple[int, Document | Exception]]:
+    suffix = Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())).suffix
+    stated = input_format or SUFFIXES.get(suffix)
     line = 0
     try:
-        with ExitStack() as files:
-            stream = _open(files.enter_context(path.open("rb")) if name else sys.stdin.buffer, files)
-            opening = stream.peek()
-            if b"\0" in opening[:100]:  # UTF-16, a picture or an archive
-                raise not_utf8()
-            suffix = Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())).suffix
-            stated = input_format or SUFFIXES.get(suffix)
-            reader = import_module(f"semtag.formats.{READERS[stated or _guess(opening, suffix, text_field)]}")
-            for line, outcome in reader.read(Source(stream, name, text_field, format_guessed=not stated)):
-                yield line, outcome
-    except DocumentError as error:
+        reader = import_module(
+            f"semtag.formats.{READERS[stated or _guess(stream.peek(), suffix, text_field)]}"
+        )
+        for line, outcome in reader.read(Source(stream, _name(path), text_field, format_guessed=not stated)):
+            yield line, outcome
+    except (DocumentError, *READ_ERRORS) as error:
         yield line + 1, error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        yield line + 1, DocumentError(f"cannot be read: {getattr(error, 'strerror', None) or error}")
+
+
+def _name(path: Path) -> str | None:
+    return None if path == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
+
+
+def _located(error: Exception, path: Path, line: int) -> DocumentError:
+    if not isinstance(error, DocumentError):
+        error = DocumentError(f"cannot be read: {getattr(error, 'strerror', None) or error}")
+    return DocumentError(f"{_name(path) or '<stdin>'}:{line}: {error}", error.reason)
 
 
 class _Available(RawIOBase):
@@ -107,19 +146,6 @@ class _Available(RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         return self._file.readinto1(buffer)
-
-
-def _open(file: object, files: ExitStack) -> BufferedReader:
-    stream = BufferedReader(_Available(file), BUFFER_BYTES)
-    for magic, module in DECOMPRESSORS.items():
-        if stream.peek().startswith(magic):
-            stream = BufferedReader(
-                _Available(files.enter_context(import_module(module).open(stream))), BUFFER_BYTES
-            )
-            break
-    if stream.peek().startswith(codecs.BOM_UTF8):
-        stream.read(len(codecs.BOM_UTF8))
-    return stream
 
 
 def _guess(opening: bytes, suffix: str, text_field: str) -> str:
