@@ -1,5 +1,6 @@
 """The cache: files are fetched once and checked, and what is derived from them is built once."""
 
+import hashlib
 import os
 import shutil
 from collections.abc import Callable
@@ -64,7 +65,7 @@ def fetch(url: str, sha256: str) -> Path:
         download(url, folder / filename, sha256)
 
     filename = url.rpartition("/")[2]
-    return cached(f"downloads/{sha256[:16]}-{filename}", build) / filename
+    return _downloaded(filename, sha256, build)
 
 
 def fetch_from_index(package: str, filename: str, sha256: str) -> Path:
@@ -75,6 +76,19 @@ def fetch_from_index(package: str, filename: str, sha256: str) -> Path:
 
         download_from_index(package, folder / filename, sha256)
 
+    return _downloaded(filename, sha256, build)
+
+
+def adopt(file: Path) -> None:
+    """Put a copy that was fetched by other means where `fetch` and `fetch_from_index` look first."""
+
+    def build(folder: Path) -> None:
+        shutil.copyfile(file, folder / file.name)
+
+    _downloaded(file.name, hashlib.sha256(file.read_bytes()).hexdigest(), build)
+
+
+def _downloaded(filename: str, sha256: str, build: Callable[[Path], None]) -> Path:
     return cached(f"downloads/{sha256[:16]}-{filename}", build) / filename
 
 

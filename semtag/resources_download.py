@@ -17,29 +17,39 @@ TIMEOUT_SECONDS = 120
 
 
 def download(url: str, target: Path, sha256: str, session: requests.Session | None = None) -> None:
+    _save(url, target, session)
+    _verify(target, "sha256", sha256)
+
+
+def download_with_published_digest(url: str, target: Path) -> None:
+    """For a file with no pinned digest, whose maker publishes `URL.sha512`."""
+    published = Path(f"{target}.sha512")
+    _save(f"{url}.sha512", published)
+    _save(url, target)
+    _verify(target, "sha512", published.read_text("latin-1").strip().partition(" ")[0][:128])
+
+
+def _save(url: str, target: Path, session: requests.Session | None = None) -> None:
     try:
         with (session or requests).get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
             response.raise_for_status()
             size = int(response.headers.get("Content-Length", 0)) or None
-            with (
-                target.open("wb") as file,
-                tqdm(
-                    desc=target.name, total=size, unit="B", unit_scale=True, disable=None, leave=False
-                ) as bar,
-            ):
+            progress = tqdm(
+                desc=target.name, total=size, unit="B", unit_scale=True, disable=None, leave=False
+            )
+            with target.open("wb") as file, progress:
                 for chunk in response.iter_content(1 << 20):
-                    bar.update(file.write(chunk))
+                    progress.update(file.write(chunk))
     except requests.RequestException as error:
         raise ResourceError(f"cannot fetch {target.name} from {_failure(url, error)}") from None
-    verify(target, sha256)
 
 
-def verify(file: Path, sha256: str) -> None:
+def _verify(file: Path, algorithm: str, expected: str) -> None:
     with file.open("rb") as content:
-        found = hashlib.file_digest(content, "sha256").hexdigest()
-    if found != sha256:
+        found = hashlib.file_digest(content, algorithm).hexdigest()
+    if found != expected:
         raise ResourceError(
-            f"{file.name} has the SHA-256 {found}, not {sha256}: it is damaged or was replaced"
+            f"{file.name} is damaged or was replaced: its {algorithm} is {found}, not {expected!r}"
         )
 
 
@@ -49,7 +59,7 @@ def download_from_index(package: str, target: Path, sha256: str) -> None:
     for folder in pip.find_links:
         if (local := Path(folder, target.name)).is_file():
             shutil.copyfile(local, target)
-            return verify(target, sha256)
+            return _verify(target, "sha256", sha256)
 
     uv_index = os.environ.get("UV_DEFAULT_INDEX") or os.environ.get("UV_INDEX_URL")
     failures = []

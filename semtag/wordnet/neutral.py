@@ -38,7 +38,7 @@ RELATIONS = tuple(INVERSE)  # WN-LMF's names, where it has one; any kind not lis
 class Synset:
     id: str
     pos: str  # of PARTS_OF_SPEECH
-    ili: str = ""
+    ili: str = ""  # or WordNet 3.0's offset id, where a format links by that
     supersense: str = ""
     lemmas: list[str] = field(default_factory=list)
     gloss: str = ""

@@ -1,0 +1,26 @@
+"""The Open Multilingual Wordnet's tab files: lemmas for WordNet 3.0's offsets."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from semtag.wordnet.codes import language_code
+from semtag.wordnet.neutral import Sense, Wordnet
+
+_LEMMA_ROW = re.compile(r"(\d{8})-([nvars])\t(?:[\w-]+:)?lemma\t([^\t]+)")
+_NO_WORD = {"GAP!", "PSEUDOGAP!"}  # the language has no word for the concept
+
+
+def read_omw_tab(path: Path, lang: str) -> Iterator[Wordnet]:
+    header, *rows = path.read_text(encoding="utf-8-sig").split("\n")
+    fields = header.split("\t")  # name, language, address, licence
+    if not header.startswith("#") or len(fields) < 2:
+        raise ValueError("its first line is not '# name<TAB>language<TAB>address<TAB>licence'")
+    if language_code(fields[1].strip()) != lang:
+        return
+    wordnet = Wordnet(path.stem, lang, licence=" ".join(fields[3:]).strip())
+    for row in filter(None, map(_LEMMA_ROW.match, rows)):
+        offset, pos, lemma = row[1], row[2].replace("s", "a"), row[3].strip()
+        if lemma not in _NO_WORD:
+            wordnet.senses.append(Sense(lemma.replace("_", " "), pos, f"{offset}-{pos}"))
+    yield wordnet
