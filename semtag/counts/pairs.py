@@ -13,7 +13,7 @@ Integers = NDArray[np.int64]
 Arrays = tuple[Ids, Integers, Ids, Integers]
 
 DTYPES = {"rows": "<u4", "starts": "<i8", "columns": "<u4", "values": "<i8"}
-BYTES_PER_PAIR = 12
+BYTES_PER_PAIR = 12  # and as many for a row
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -87,7 +87,9 @@ class PairCounts:
         return len(self.values)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, PairCounts) and all(map(np.array_equal, self.arrays, other.arrays))
+        return isinstance(other, PairCounts) and all(
+            np.array_equal(getattr(self, name), getattr(other, name)) for name in DTYPES
+        )
 
     @property
     def arrays(self) -> Arrays:
@@ -112,6 +114,14 @@ class PairCounts:
 
     def triples(self) -> tuple[Ids, Ids, Integers]:
         return np.repeat(self.rows, np.diff(self.starts)), self.columns, self.values
+
+    def select(self, keep: NDArray[np.bool_]) -> "PairCounts":
+        """The pairs at the places where `keep` is true."""
+        places = np.flatnonzero(keep)
+        starts = places.searchsorted(self.starts)
+        filled = np.diff(starts) > 0
+        starts = np.append(starts[:-1][filled], len(places))
+        return PairCounts(self.rows[filled], starts, self.columns[places], self.values[places])
 
 
 def _bits(numbers: np.ndarray, most: int) -> int:
