@@ -59,6 +59,7 @@ else
     for _, bucket in ipairs(redis.call('HKEYS', new_texts)) do
         redis.call('HSET', texts, bucket, redis.call('HGET', new_texts, bucket))
     end
+    redis.call('UNLINK', new_texts)
 end
 redis.call('SET', state, ARGV[2])
 return 1
