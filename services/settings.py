@@ -1,6 +1,7 @@
 """What the services can be told. Each field is the environment variable SEMTAG_<FIELD>."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -14,6 +15,7 @@ LOCAL_REDIS = "redis://127.0.0.1:16379/0"
 MONITOR_PORTS = {"trainer": 19101, "tagger": 19102, "feeds": 19103, "web": 19104}
 
 Method = Literal["fast", "deep", "paper"]
+_TOPIC = re.compile(r"[A-Za-z0-9._-]{1,249}")
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -35,11 +37,11 @@ class Settings:
     group_prefix: str = "semtag"
     partitions: int = 6
     session_seconds: float = 20.0
-    stuck_seconds: float = 600.0
+    stuck_seconds: float = 300.0
 
     model: str = field(default=LOCAL_REDIS, repr=False)
     redis: str | None = field(default=None, repr=False)
-    model_budget_mb: int = 1000
+    model_budget: str | None = None
 
     trainer_method: Method = "deep"
     tagger_method: Method = "fast"
@@ -48,6 +50,7 @@ class Settings:
     wordnets: tuple[Path, ...] = ()
     encoder: str | None = None
     spacy_model: str | None = None
+    sense_frequencies: bool = True
     min_confidence: float = 0.0
     explain: bool = False
     roles: bool = False
@@ -55,6 +58,7 @@ class Settings:
     monitor_host: str = "127.0.0.1"
     monitor_port: int | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["json", "text"] | None = None
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
@@ -68,6 +72,22 @@ class Settings:
                     raise SemtagError(f"{variable} is {text!r}, but must be {error}") from None
         return cls(**given)
 
+    def __post_init__(self) -> None:
+        for name in "partitions", "session_seconds", "stuck_seconds":
+            self._require(name, getattr(self, name) >= 1, "at least 1")
+        self._require("min_confidence", self.min_confidence <= 1, "at most 1")
+        for name in "documents_topic", "annotated_topic", "rejected_topic", "trainer_topics":
+            topics = self.trainer_topics if name == "trainer_topics" else [getattr(self, name)]
+            self._require(name, all(map(_TOPIC.fullmatch, topics)), "letters, digits, '.', '_' and '-'")
+        # An agent that read its own output would never stop.
+        self._require("annotated_topic", self.annotated_topic != self.documents_topic, "another topic")
+        others = self.documents_topic, self.annotated_topic, *self.trainer_topics
+        self._require("rejected_topic", self.rejected_topic not in others, "another topic")
+
+    def _require(self, name: str, holds: bool, wanted: str) -> None:
+        if not holds:
+            raise SemtagError(f"SEMTAG_{name.upper()} is {getattr(self, name)!r}, but must be {wanted}")
+
     @property
     def training_topics(self) -> tuple[str, ...]:
         return self.trainer_topics or (self.documents_topic,)
@@ -80,6 +100,12 @@ class Settings:
     def redis_url(self) -> str:
         """Where the services keep their own state: beside the model unless told otherwise."""
         return self.redis or (self.model if self.model_in_redis else LOCAL_REDIS)
+
+    @property
+    def library_options(self) -> dict[str, Any]:
+        """What Tagger and Trainer both take, under the same names."""
+        names = ("lang", "wordnets", "encoder", "spacy_model", "sense_frequencies", "roles")
+        return {name: getattr(self, name) for name in names}
 
     def group(self, service: str) -> str:
         return f"{self.group_prefix}.{service}"

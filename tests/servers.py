@@ -8,6 +8,7 @@ import redis
 
 from semtag_services.settings import Settings
 from semtag_services.stack.servers import KafkaBroker, RedisServer
+from semtag_services.stack.service import Service
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +27,9 @@ def redis_url(redis_server):
 
 @pytest.fixture(scope="session")
 def kafka_broker(tmp_path_factory):
-    with KafkaBroker(tmp_path_factory.mktemp("kafka")) as broker:
+    # Compaction comes at once, and retention never, so that tests need not wait for one or race the other.
+    properties = {"log.cleaner.backoff.ms": 500, "log.initial.task.delay.ms": 86_400_000}
+    with KafkaBroker(tmp_path_factory.mktemp("kafka"), properties=properties) as broker:
         yield broker
         broker.stop(signal.SIGKILL)
 
@@ -45,9 +48,31 @@ def environment(kafka_broker, redis_url):
         "SEMTAG_PARTITIONS": "2",
         "SEMTAG_TRAINER_METHOD": "fast",
         "SEMTAG_MONITOR_PORT": "0",
+        "SEMTAG_SESSION_SECONDS": "3",
     }
 
 
 @pytest.fixture
 def settings(environment):
     return Settings.from_environment(environment)
+
+
+@pytest.fixture
+def start_service(environment, tmp_path):
+    """Starts `semtag run NAME`, with keywords as further settings; `.log` is the path of its output."""
+    services = []
+
+    def start(name, *, command=(), wait=True, **settings):
+        variables = {f"SEMTAG_{key.upper()}": str(value) for key, value in settings.items()}
+        log = tmp_path / f"{name}-{len(services)}.log"
+        service = Service(name, environment | variables, log.open("ab"), command=command)
+        service.log = log
+        services.append(service)
+        service.start()
+        return service.wait_until_ready(300) if wait else service
+
+    yield start
+    for service in services:
+        service.stop(signal.SIGKILL)
+        service.output.close()
+        print(service.log.read_text())  # shown if the test fails

@@ -1,0 +1,57 @@
+"""semtag up"""
+
+import contextlib
+import os
+import signal
+from pathlib import Path
+
+import click
+
+from ..settings import Settings
+
+
+@click.command("up")
+@click.option("--servers-only", is_flag=True, help="Start Kafka and Redis, but none of the services.")
+@click.option("--demo", is_flag=True, help="Stream a few sample articles, and show them annotated.")
+@click.option("--feeds", help="Poll these feeds too: the value of SEMTAG_FEEDS.")
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where the topics and the model are kept.  [default: the user's data folder]",
+)
+def command(servers_only: bool, demo: bool, feeds: str | None, data: Path | None) -> None:
+    """Start Kafka, Redis and the services on loopback. Ctrl-C stops them all."""
+    from ..logs import configure_logging
+    from ..stack.local import Stack, default_folder
+
+    if servers_only and (demo or feeds):
+        raise click.UsageError("--demo and --feeds need the services, which --servers-only leaves out")
+    environment = {"SEMTAG_LOG_FORMAT": "text", **os.environ} | ({"SEMTAG_FEEDS": feeds} if feeds else {})
+    settings = Settings.from_environment(environment)
+    configure_logging(settings, "up")
+    signal.signal(
+        signal.SIGINT, signal.default_int_handler
+    )  # a shell's background job starts with it ignored
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    with contextlib.suppress(KeyboardInterrupt), Stack(settings, data or default_folder()) as stack:
+        stack.start_servers()
+        places = f"Kafka {stack.kafka.address}, Redis {stack.redis.url}"
+        if not servers_only:
+            from ..web import page_address
+
+            names = ["tagger", "web", *(["feeds"] if environment.get("SEMTAG_FEEDS") else [])]
+            for service in stack.start_services(names, environment):
+                service.wait_until_ready()
+            # Last, and not awaited: its first start takes minutes, and the topic keeps its input meanwhile.
+            stack.start_services(["trainer"], environment)
+            places += f", page {page_address()}"
+        click.echo(f"ready: {places}")
+        if demo:
+            from ..demo import show_samples
+
+            show_samples(settings)
+            click.echo(
+                "Try 'semtag send FILE', 'semtag tail' or 'semtag status'. Ctrl-C stops all.", err=True
+            )
+        stack.keep_running()

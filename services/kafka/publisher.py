@@ -1,0 +1,108 @@
+"""Publishing that returns only when Kafka has every message."""
+
+import asyncio
+import queue
+import threading
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
+from typing import Self
+
+from aiokafka import AIOKafkaProducer
+from aiokafka.codec import zstd_encode
+
+from ..settings import Settings
+from .client import Message, connection, deadline
+from .cluster import MAX_MESSAGE_BYTES, Cluster
+
+_FRAMING_BYTES = 1 << 16
+_QUEUED_MESSAGES = 256
+
+
+def fits(message: Message) -> bool:
+    """Whether our topics take this message."""
+    room = MAX_MESSAGE_BYTES - _FRAMING_BYTES - len(message.key or b"")
+    return len(message.value) <= room or len(zstd_encode(message.value)) <= room
+
+
+class Publisher:
+    """Makes the `topics` that it will write to (by default that of the documents), or checks them."""
+
+    def __init__(self, settings: Settings, topics: Sequence[str] | None = None) -> None:
+        self.settings = settings
+        self.topics = [settings.documents_topic] if topics is None else topics
+        self._producer: AIOKafkaProducer | None = None
+        self._turn = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        async with Cluster(self.settings) as cluster:
+            await cluster.create_topics(self.topics)
+            await cluster.require_room(self.topics)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._disconnect()
+
+    async def publish(self, messages: Sequence[Message]) -> None:
+        """Raises KafkaUnavailable unless all are stored. Some may be stored even then."""
+        if not messages:
+            return
+        async with self._turn:
+            deliveries = []
+            try:
+                async with deadline(self.settings):
+                    producer = self._producer or await self._connect()
+                    for topic, key, value in messages:
+                        deliveries.append(await producer.send(topic, value, key))
+                    await asyncio.gather(*deliveries)
+            except BaseException:
+                for delivery in deliveries:
+                    delivery.cancel()
+                await self._disconnect()  # after a failure its sequence numbers are of no more use
+                raise
+
+    async def _connect(self) -> AIOKafkaProducer:
+        self._producer = AIOKafkaProducer(
+            **connection(self.settings),
+            enable_idempotence=True,
+            compression_type="zstd",
+            max_batch_size=1 << 20,
+            max_request_size=2**31 - 1,  # measured before compression: the topic's limit is the real one
+            request_timeout_ms=20_000,
+        )
+        await self._producer.start()
+        return self._producer
+
+    async def _disconnect(self) -> None:
+        if self._producer:
+            producer, self._producer = self._producer, None
+            if sender := producer._sender.sender_task:
+                sender.cancel()  # or stop() would flush for ever to a broker that is gone
+            await producer.stop()
+
+
+def publish_all(settings: Settings, topics: Sequence[str], messages: Iterable[Message]) -> int:
+    """Publish from a source that may block, such as a pipe: in bulk if it is quick, at once if it is slow."""
+    return asyncio.run(_publish_all(settings, topics, messages))
+
+
+async def _publish_all(settings: Settings, topics: Sequence[str], messages: Iterable[Message]) -> int:
+    waiting: queue.Queue[Message] = queue.Queue(_QUEUED_MESSAGES)
+    read: Future[None] = Future()
+
+    def read_all() -> None:
+        try:
+            for message in messages:
+                waiting.put(message)
+            read.set_result(None)
+        except Exception as error:
+            read.set_exception(error)
+
+    sent = 0
+    async with Publisher(settings, topics) as publisher:
+        threading.Thread(target=read_all, daemon=True).start()  # a daemon, as a pipe may never end
+        while not (read.done() and waiting.empty()):
+            batch = [waiting.get() for _ in range(waiting.qsize())]
+            await (publisher.publish(batch) if batch else asyncio.sleep(0.02))
+            sent += len(batch)
+    read.result()
+    return sent

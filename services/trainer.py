@@ -1,0 +1,105 @@
+"""The trainer agent: adds each document's counts to the model in Redis, exactly once."""
+
+import contextlib
+import itertools
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+
+from semtag.counts.budget import parse_size
+from semtag.counts.store import Move, StoreUnavailable, open_store
+from semtag.counts.table import Tables
+from semtag.document import Document
+from semtag.errors import DocumentError, ModelError, ResourceError, SemtagError
+from semtag.trainer import Trainer
+
+from .agent import Agent, run_agent
+from .documents import WARM_UP, document_of, word_count
+from .kafka import Message, Record
+from .model_metrics import ModelMetrics
+from .settings import Settings
+
+
+class TrainerAgent(Agent):
+    keeps_positions = True
+    linger = 0.5  # each delta costs every tagger an update, so a few large ones beat many small
+
+    def __init__(self, settings: Settings) -> None:
+        if not settings.model_in_redis:
+            raise SemtagError("a trainer keeps its model in Redis: set SEMTAG_MODEL to a redis:// address")
+        super().__init__(settings, "trainer", settings.training_topics)
+        self.store = open_store(settings.model, _budget(settings))
+        self._delta: Tables = {}
+        self._counted: dict[bytes, Document] = {}
+        self._documents = self.counter("documents", "Documents counted")
+        self._words = self.counter("words", "Words in them")
+        self._model_metrics = ModelMetrics(self.monitor.registry)
+
+    def prepare(self) -> None:
+        method = self.settings.trainer_method
+        if method == "deep":
+            self.monitor.problem(
+                "encoder",
+                "loading the encoder; the first time, its gloss vectors take minutes. Tagging goes on, "
+                "and no document is missed. To teach without an encoder, set SEMTAG_TRAINER_METHOD=fast",
+                level=logging.INFO,
+            )
+        try:
+            self.trainer = Trainer(method=method, **self.settings.library_options)
+            tables = self.trainer.count([replace(WARM_UP, lang=self.settings.lang or "en")])
+        except ResourceError as error:
+            if method != "deep":
+                raise
+            raise ResourceError(
+                f"the trainer cannot teach with deep: {error}. Set SEMTAG_ENCODER to a folder that holds "
+                "the encoder, or SEMTAG_TRAINER_METHOD=fast"
+            ) from error
+        self.monitor.problem("encoder", None)
+        with contextlib.suppress(StoreUnavailable):  # the worker waits for Redis
+            self.store.check([table.spec for table in tables.values()])
+
+    def positions(self) -> Mapping[str, int]:
+        return self.store.positions()
+
+    def process(self, records: list[Record]) -> list[Message]:
+        self._delta, self._counted = {}, {}
+        rejections, documents = [], {}
+        for record in records:
+            try:
+                document = self.trainer.prepare(document_of(record, self.settings))
+            except DocumentError as error:
+                if record.topic != self.settings.documents_topic:  # there the tagger rejects it
+                    rejections.append(self.reject(record, error))
+            else:
+                if not document.withdrawn:
+                    documents[self.trainer.text_hash(document)] = document
+        unseen = self.store.unseen(list(documents))
+        if new := dict(itertools.compress(documents.items(), unseen)):
+            self._delta, self._counted = self.trainer.count(list(new.values())), new
+        return rejections
+
+    def finish(self, moves: Mapping[str, tuple[int, int]]) -> None:
+        delta, counted, self._delta, self._counted = self._delta, self._counted, {}, {}
+        self.store.add(
+            delta, list(counted), [Move(key, start or None, end) for key, (start, end) in moves.items()]
+        )
+        self._documents.inc(len(counted))
+        self._words.inc(sum(map(word_count, counted.values())))
+
+    def watch(self) -> None:
+        with contextlib.suppress(ModelError):  # the worker says so
+            summary = self.store.summary()
+            self._model_metrics.show(summary.version, summary.updated, summary.nbytes)
+
+
+def _budget(settings: Settings) -> int | None:
+    try:
+        return parse_size(settings.model_budget) if settings.model_budget else None
+    except ValueError:
+        raise SemtagError(
+            f"SEMTAG_MODEL_BUDGET is {settings.model_budget!r}, but must be a size such as 1GB"
+        ) from None
+
+
+def run(settings: Settings) -> None:
+    run_agent(TrainerAgent(settings))
