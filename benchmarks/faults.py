@@ -90,9 +90,7 @@ class Rig(contextlib.ExitStack):
         }
 
     def join(self, role: str) -> None:
-        log = self.enter_context(
-            tempfile.NamedTemporaryFile(dir=self.folder, prefix=role, suffix=".log", delete=False)
-        )
+        log = self.enter_context((self.folder / f"{role}s.log").open("ab"))
         self.workers.append(Service(role, self.environment, log))
         self.workers[-1].start()
 
@@ -179,9 +177,7 @@ def checksum_from_file(documents: Sequence[Document], folder: Path, method: str)
 def main(count: int, corpus: str, method: str, rounds: int, seed: int) -> None:
     folder = Path(tempfile.mkdtemp(prefix="semtag-faults-"))
     outcome = run(list(itertools.islice(articles(corpus), count)), folder, method, rounds, seed)
-    print(
-        "| Sent | Faults | Missing | Rejected | Repeated | Unplanned exits | Stream's checksum | File's checksum |"
-    )
+    print("| Sent | Faults | Missing | Rejected | Repeated | Exits | Stream's model | File's model |")
     print("|---|---|---|---|---|---|---|---|")
     figures = outcome.sent, len(outcome.faults), outcome.missing, outcome.rejected, outcome.repeated
     cells = *figures, outcome.unplanned_exits, outcome.stream_checksum[:16], outcome.file_checksum[:16]

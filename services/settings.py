@@ -1,4 +1,4 @@
-"""What the services can be told. Each field is the environment variable SEMTAG_<FIELD>."""
+"""What the services can be told."""
 
 import os
 import re
@@ -20,7 +20,28 @@ _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Variables:
+    """Each field of a subclass is the environment variable SEMTAG_<FIELD>."""
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
+        given = {}
+        for setting in fields(cls):
+            variable = f"SEMTAG_{setting.name.upper()}"
+            if text := environment.get(variable, "").strip():
+                try:
+                    given[setting.name] = _parse(text, setting.type)
+                except ValueError as error:
+                    raise SemtagError(f"{variable} is {text!r}, but must be {error}") from None
+        return cls(**given)
+
+    def _require(self, name: str, holds: bool, wanted: str) -> None:
+        if not holds:
+            raise SemtagError(f"SEMTAG_{name.upper()} is {getattr(self, name)!r}, but must be {wanted}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Variables):
     brokers: tuple[str, ...] = (LOCAL_BROKER,)
     kafka_tls: bool = False
     kafka_ca_file: Path | None = None
@@ -60,18 +81,6 @@ class Settings:
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_format: Literal["json", "text"] | None = None
 
-    @classmethod
-    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
-        given = {}
-        for setting in fields(cls):
-            variable = f"SEMTAG_{setting.name.upper()}"
-            if text := environment.get(variable, "").strip():
-                try:
-                    given[setting.name] = _parse(text, setting.type)
-                except ValueError as error:
-                    raise SemtagError(f"{variable} is {text!r}, but must be {error}") from None
-        return cls(**given)
-
     def __post_init__(self) -> None:
         for name in "partitions", "session_seconds", "stuck_seconds":
             self._require(name, getattr(self, name) >= 1, "at least 1")
@@ -83,10 +92,6 @@ class Settings:
         self._require("annotated_topic", self.annotated_topic != self.documents_topic, "another topic")
         others = self.documents_topic, self.annotated_topic, *self.trainer_topics
         self._require("rejected_topic", self.rejected_topic not in others, "another topic")
-
-    def _require(self, name: str, holds: bool, wanted: str) -> None:
-        if not holds:
-            raise SemtagError(f"SEMTAG_{name.upper()} is {getattr(self, name)!r}, but must be {wanted}")
 
     @property
     def training_topics(self) -> tuple[str, ...]:

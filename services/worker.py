@@ -20,7 +20,6 @@ import time
 from collections.abc import Iterator
 
 import redis
-from aiokafka import TopicPartition
 
 from semtag.counts.store import Conflict
 from semtag.errors import DocumentError, ModelError, SemtagError
@@ -31,11 +30,11 @@ from .kafka import KafkaUnavailable, Message, Publisher, Record
 from .kafka.cluster import Cluster
 from .kafka.faust_app import BatchApp
 from .kafka.reader import Batch
+from .offsets import Offsets
 from .progress import Progress
 
 BATCH_SECONDS = 0.5
 MAX_BATCH_RECORDS = SUSPECT_RECORDS // 2
-COMMIT_SECONDS = 1.0
 STOP_SECONDS = 15
 _HAND_OVER_SECONDS = 30
 _LONGEST_PAUSE = 3.0
@@ -59,14 +58,10 @@ class Worker:
         self.group = agent.settings.group(agent.name)
         self.app = BatchApp(agent.settings, self.group, agent.topics, self._next_batch, self._handle)
         self.app.on_partitions_revoked.connect(self._hand_over)
+        self.offsets = Offsets(agent, self.app, cluster)
         self.progress = Progress(agent, cluster)
         self._attempts = Attempts(self.app, cluster, self.group)
         self._assignment = 0
-        self._topic_ids: dict[str, str] = {}
-        self._done: dict[TopicPartition, int] = {}
-        self._committed: dict[TopicPartition, int] = {}
-        self._commit_due = 0.0
-        self._uncommitted = 0
         self._limit = 1
         self._pause = 0.0
         self._busy = asyncio.Lock()
@@ -75,15 +70,13 @@ class Worker:
     async def run(self) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, self._end)
-        self._topic_ids = await self._present_ids()
+        await self.offsets.start()
         jobs = [
             asyncio.create_task(job)
             for job in (self._run_app(), self.progress.watch(), self.agent.alongside())
         ]
         for job in jobs:
-            job.add_done_callback(
-                lambda job: job.cancelled() or (job.exception() and self._end(job.exception()))
-            )
+            job.add_done_callback(self._end_if_failed)
         try:
             await self._ended
         finally:
@@ -98,6 +91,10 @@ class Worker:
         await self.app.start()
         await self.app.wait_until_stopped()
         raise SemtagError(f"the {self.agent.name}'s consumer failed: {self.app.crash_reason!r}")
+
+    def _end_if_failed(self, job: asyncio.Task[None]) -> None:
+        if not job.cancelled() and job.exception():
+            self._end(job.exception())
 
     def _end(self, error: BaseException | None = None) -> None:
         if self._ended.done():
@@ -115,7 +112,7 @@ class Worker:
         """Finish and commit the batch in hand, which spares the partitions' next owner from repeating it."""
         with contextlib.suppress(TimeoutError, KafkaUnavailable):
             async with asyncio.timeout(_HAND_OVER_SECONDS), self._busy:
-                await self._commit()
+                await self.offsets.commit()
 
     async def _next_batch(self) -> Batch:
         while not self._ended.done():
@@ -139,8 +136,8 @@ class Worker:
                 except OUTAGES:
                     await self.app.seek(batch.firsts)
                     raise
-                if time.monotonic() > self._commit_due or self._uncommitted >= MAX_BATCH_RECORDS:
-                    await self._commit()
+                if self.offsets.commit_is_due:
+                    await self.offsets.commit()
             except Conflict:
                 pass  # another trainer was quicker with a partition or a text
             except OUTAGES as error:
@@ -159,11 +156,12 @@ class Worker:
 
     async def _take_steps(self, batch: Batch) -> None:
         if batch.assignment != self._assignment:
-            self._assignment, self._committed = batch.assignment, {}
+            self._assignment = batch.assignment
+            self.offsets.reassigned()
             self._attempts = Attempts(self.app, self.cluster, self.group)
             log.info("consuming", extra={"partitions": len(batch.starts)})
             self.agent.monitor.ready()
-        batch = await self._align(batch)
+        batch = await self.offsets.align(batch)
         await self.progress.report_losses(batch)
         started = time.monotonic()
         if await self._attempts.are_suspect(batch) or not await self._try_together(batch):
@@ -174,23 +172,6 @@ class Worker:
         if batch.records:
             fitting = len(batch.records) * BATCH_SECONDS / (time.monotonic() - started)
             self._limit = max(1, min(int(fitting), 4 * self._limit, MAX_BATCH_RECORDS))
-
-    async def _align(self, batch: Batch) -> Batch:
-        if not self.agent.keeps_positions:
-            return batch
-        stored = await asyncio.to_thread(self.agent.positions)
-        wanted = {source: stored.get(self._position_key(source), 0) for source in batch.starts}
-        astray = {source: offset for source, offset in wanted.items() if offset != batch.starts[source]}
-        for source, offset in astray.items():
-            if offset < self._committed.get(source, 0):
-                log.warning("the store has gone back: rewinding %s/%d to offset %d", *source, offset)
-                self._committed[source] = self._done[source] = offset
-        if astray:
-            await self.app.seek(astray)
-        return batch.without(astray)
-
-    def _position_key(self, source: TopicPartition) -> str:
-        return f"{source.topic}/{self._topic_ids[source.topic]}/{source.partition}"
 
     async def _try_together(self, batch: Batch) -> bool:
         try:
@@ -222,41 +203,8 @@ class Worker:
 
     async def _deliver(self, batch: Batch, messages: list[Message]) -> None:
         await self.publisher.publish(messages)
-        if self.agent.keeps_positions:
-            moves = {
-                self._position_key(source): (batch.starts[source] or 0, end)
-                for source, end in batch.ends.items()
-                if end != batch.starts[source]
-            }
-            if moves:
-                await asyncio.to_thread(self.agent.finish, moves)
-        self._done |= batch.ends
-        self._uncommitted += len(batch.records)
+        await self.offsets.advance(batch)
         self.progress.finished(batch.records)
-
-    async def _commit(self) -> None:
-        # Offsets mean nothing in a topic that was made again, so they are never committed unchecked.
-        present = await self._present_ids()
-        for topic in {topic for topic, known in self._topic_ids.items() if present[topic] != known}:
-            log.warning("topic %s was deleted and made again: reading it from its start", topic)
-            beginnings = {source: 0 for source in self.app.consumer.assignment() if source.topic == topic}
-            await self.app.seek(beginnings)
-            self._done = {
-                source: end for source, end in self._done.items() if source.topic != topic
-            } | beginnings
-            self._committed = {}
-        self._topic_ids = present
-        if news := dict(self._done.items() - self._committed.items()):
-            await self.app.commit_offsets(news)
-        self._committed |= news
-        self._done, self._uncommitted = {}, 0
-        self._commit_due = time.monotonic() + COMMIT_SECONDS
-
-    async def _present_ids(self) -> dict[str, str]:
-        topics = await self.cluster.topics(self.agent.topics)
-        if missing := [name for name in self.agent.topics if name not in topics]:
-            raise KafkaUnavailable(f"topic {missing[0]} is gone; make it again, or restart this service")
-        return {name: topic.id for name, topic in topics.items()}
 
 
 @contextlib.contextmanager

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import faust
 from aiokafka import AIOKafkaConsumer, TopicPartition
+from faust.app import BootStrategy
 from faust.tables import TableManager
 from faust.transport.drivers import aiokafka as driver
 
@@ -21,10 +22,14 @@ from .reader import Batch, Reader
 Result = TypeVar("Result")
 
 
+class _ConsumerOnly(BootStrategy):
+    enable_kafka_producer = False  # its failures are only logged
+    enable_web = False
+
+
 class BatchApp(faust.App):
-    class BootStrategy(faust.App.BootStrategy):
-        enable_kafka_producer = False  # its failures are only logged
-        enable_web = False
+    BootStrategy = _ConsumerOnly
+    consumer: "_Consumer"
 
     def __init__(
         self,
@@ -77,7 +82,9 @@ class BatchApp(faust.App):
 
 
 class _BatchTopic(faust.Topic):
-    async def __anext__(self) -> Batch:
+    app: BatchApp
+
+    async def __anext__(self) -> Any:
         return await self.app.next_batch()
 
 
@@ -87,6 +94,8 @@ class _NoTables(TableManager):
 
 
 class _ReaderThread(driver.AIOKafkaConsumerThread):
+    app: BatchApp
+
     def _create_consumer(self, loop: asyncio.AbstractEventLoop) -> AIOKafkaConsumer:
         self.reader = self.app.new_reader()
         return self.reader.consumer
@@ -97,6 +106,8 @@ class _ReaderThread(driver.AIOKafkaConsumerThread):
 
 
 class _Consumer(driver.Consumer):
+    _thread: _ReaderThread
+
     def _new_consumer_thread(self) -> _ReaderThread:
         return _ReaderThread(self, loop=self.loop, beacon=self.beacon)
 
