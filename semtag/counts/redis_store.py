@@ -190,7 +190,10 @@ class RedisStore(Store):
 
     def _apply_log(self, view: View, state: State) -> View | None:
         first, end = view.mark.log_entries, state.log_entries
-        entries = cast(list[bytes], self._client.lrange(LOG, first, end - 1)) if first < end else []
+        step = 1 + end * CHUNK_BYTES // max(state.log_bytes, 1)  # replies count against Redis's memory
+        entries: list[bytes] = []
+        for start in range(first, end, step):
+            entries += cast(list[bytes], self._client.lrange(LOG, start, min(start + step, end) - 1))
         if reduce(next_head, entries, view.mark.head) != state.head:
             return None
         delta = add_tables(unpack(_decompress(entry), self._title).model.tables for entry in entries)

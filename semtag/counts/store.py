@@ -139,7 +139,7 @@ def open_store(location: str | Path, budget: int | None = None) -> Store:
 
     Without a `budget` in bytes, Redis keeps the one that it has, 1 GB at first, and a folder has none.
     """
-    scheme = re.match(r"([a-zA-Z][\w+.-]+)://", str(location))
+    scheme = re.match(r"([a-zA-Z][\w+.-]+)://?", str(location))  # a Path keeps one slash of two
     if not scheme:
         from semtag.counts.folder import FolderStore
 
