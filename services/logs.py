@@ -43,6 +43,6 @@ def configure_logging(settings: Settings, service: str) -> None:
     for ours in ("semtag", "semtag_services"):
         logging.getLogger(ours).setLevel(settings.log_level.upper())
     # These repeat each failure that we report, ten times a second. Below warning they print records.
-    for library in ("aiokafka", "faust", "mode", "asyncio"):
+    for library in ("aiokafka", "faust", "mode", "asyncio", "semtag_services.kafka.faust_app"):
         level = logging.WARNING if settings.log_level == "debug" else logging.CRITICAL
         logging.getLogger(library).setLevel(level)

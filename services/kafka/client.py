@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from typing import Any, NamedTuple, Self
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
-from aiokafka.errors import KafkaConnectionError, KafkaError
+from aiokafka.errors import KafkaConnectionError, KafkaError, NodeNotReadyError
 
 from semtag.errors import SemtagError
 
@@ -48,6 +48,21 @@ class Message(NamedTuple):
     value: bytes
 
 
+class Consumer(AIOKafkaConsumer):
+    """Reads only committed transactions, and from the start where it has no valid offset."""
+
+    def __init__(self, settings: Settings, **options: Any) -> None:
+        super().__init__(
+            **connection(settings), isolation_level="read_committed", auto_offset_reset="earliest", **options
+        )
+
+    async def stop(self) -> None:
+        try:
+            await super().stop()
+        except asyncio.CancelledError:  # aiokafka lets that of its own fetch escape while the broker is away
+            await self._client.close()
+
+
 def connection(settings: Settings) -> dict[str, Any]:
     """The arguments that every aiokafka client takes."""
     arguments: dict[str, Any] = {"bootstrap_servers": list(settings.brokers), "client_id": "semtag"}
@@ -85,7 +100,7 @@ async def deadline(settings: Settings, seconds: float = DEADLINE_SECONDS) -> Asy
 def _trouble(settings: Settings, error: Exception) -> str:
     if isinstance(error, TimeoutError):
         return "does not answer in time"
-    if not isinstance(error, KafkaConnectionError):
+    if not isinstance(error, KafkaConnectionError | NodeNotReadyError):
         return f"failed: {error}"
     if settings.brokers == (LOCAL_BROKER,):
         return "cannot be reached; start it with 'semtag up', or set SEMTAG_BROKERS"
@@ -101,9 +116,7 @@ async def read_topic(
     once_listening: Callable[[], Awaitable[object]] | None = None,
 ) -> AsyncGenerator[Record, None]:
     """A topic's records, outside any group. Without `follow`, only those that it holds now."""
-    consumer = AIOKafkaConsumer(
-        **connection(settings), isolation_level="read_committed", auto_offset_reset="earliest"
-    )
+    consumer = Consumer(settings)
     try:
         async with deadline(settings):
             await consumer.start()

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka import TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.errors import GroupCoordinatorNotAvailableError, TopicAlreadyExistsError, for_code
@@ -15,7 +15,7 @@ from aiokafka.structs import OffsetAndMetadata
 from semtag.errors import SemtagError
 
 from ..settings import Settings
-from .client import KafkaUnavailable, connection, deadline
+from .client import Consumer, KafkaUnavailable, connection, deadline
 from .topic_ids import TopicIdRequest
 
 MAX_MESSAGE_BYTES = 16 << 20  # compressed; holds the annotation of the largest document that we accept
@@ -39,7 +39,7 @@ class Cluster:
 
     async def __aenter__(self) -> Self:
         self._admin = AIOKafkaAdminClient(**connection(self.settings))
-        self._offsets = AIOKafkaConsumer(**connection(self.settings), isolation_level="read_committed")
+        self._offsets = Consumer(self.settings)
         try:
             async with deadline(self.settings, 10):
                 await self._admin.start()

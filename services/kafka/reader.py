@@ -5,12 +5,12 @@ from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka import TopicPartition
 from aiokafka.errors import CommitFailedError, IllegalStateError
 from aiokafka.structs import OffsetAndMetadata
 
 from ..settings import Settings
-from .client import Record, connection, deadline
+from .client import Consumer, Record, deadline
 
 BATCH_BYTES = 1_000_000
 _IDLE_MS = 1000
@@ -47,12 +47,10 @@ class Batch:
 class Reader:
     def __init__(self, settings: Settings, group: str) -> None:
         self.settings = settings
-        self.consumer = AIOKafkaConsumer(
-            **connection(settings),
+        self.consumer = Consumer(
+            settings,
             group_id=group,
             enable_auto_commit=False,
-            auto_offset_reset="earliest",
-            isolation_level="read_committed",
             session_timeout_ms=int(settings.session_seconds * 1000),
             heartbeat_interval_ms=int(min(1.0, settings.session_seconds / 4) * 1000),
             rebalance_timeout_ms=60_000,

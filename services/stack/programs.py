@@ -64,6 +64,8 @@ async def _install(package: str, prefix: Path) -> None:
     records = await rattler.solve(
         ["conda-forge"], [package], virtual_packages=rattler.VirtualPackage.detect()
     )
+    if package == "maven":  # without the Java that it depends on: we bring one
+        records = [record for record in records if record.name.normalized == package]
     await rattler.install(records, prefix, show_progress=False)
 
 
