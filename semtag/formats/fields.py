@@ -103,7 +103,8 @@ def _id(value: Any) -> str | None:
 def _revision(value: Any) -> int | None:
     if value is None or value == "":
         return None
-    number = int(value) if isinstance(value, str) and re.fullmatch(r" *\d{1,16} *", value) else _whole(value)
+    digits = re.fullmatch(r" *(\d{1,16})(?:\.0+)? *", value) if isinstance(value, str) else None
+    number = int(digits[1]) if digits else _whole(value)
     if type(number) is not int or not 0 <= number <= MAX_INTEGER:
         raise DocumentError(f'"revision" must be a whole number from 0 to 2^53, not {_shown(value)}')
     return number

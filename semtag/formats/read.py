@@ -15,7 +15,7 @@ from typing import Any
 
 from semtag.document import Document
 from semtag.errors import DocumentError, SemtagError
-from semtag.formats.source import Outcome, Source, attempt, not_utf8
+from semtag.formats.source import Outcome, Source, attempt
 
 # Each is a module of this package with `read(source)`, imported when it is first needed.
 READERS = {
@@ -57,7 +57,7 @@ def read_documents(
 
     `prepare` is applied to each document here, so that its errors too say where the document was.
     """
-    for path in _files(paths or [STANDARD_INPUT]):
+    for path in input_files(paths or [STANDARD_INPUT]):
         with ExitStack() as files:
             try:
                 stream = open_input(path, files)
@@ -78,8 +78,8 @@ def open_input(path: Path, files: ExitStack) -> BufferedReader:
             break
     if stream.peek().startswith(codecs.BOM_UTF8):
         stream.read(len(codecs.BOM_UTF8))
-    if b"\0" in stream.peek()[:100]:  # UTF-16, a picture or an archive
-        raise not_utf8()
+    if b"\0" in stream.peek()[:100]:
+        raise DocumentError("it has NUL bytes, like UTF-16, a picture or an archive: save it as UTF-8 text")
     return stream
 
 
@@ -99,7 +99,8 @@ def read_opened(
         yield outcome if isinstance(outcome, Document) else _located(outcome, path, line)
 
 
-def _files(paths: Sequence[Path]) -> Iterator[Path]:
+def input_files(paths: Sequence[Path]) -> Iterator[Path]:
+    """The paths, with each folder replaced by the visible files in and below it."""
     for path in map(Path, paths):
         if path.is_dir():
             for found in sorted(path.rglob("*")):
@@ -114,6 +115,8 @@ def _entries(
 ) -> Iterator[tuple[int, Document | Exception]]:
     suffix = Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())).suffix
     stated = input_format or SUFFIXES.get(suffix)
+    if stated == "jsonl" and re.match(rb"\s*\[\s*\{", stream.peek()):
+        stated = "json"
     line = 0
     try:
         reader = import_module(
