@@ -1,20 +1,16 @@
 """The paper's section 2.3: the class weight cw(c) and the sense weight sw(s)."""
 
-from math import log2
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from semtag.counts.pairs import Arrays
+from semtag.counts.pairs import Arrays, Ids
 from semtag.counts.table import Table
 from semtag.senses.paper_counts import WINDOWS, WINDOWS_WITH_CLASS, slots_by_class, total
 from semtag.senses.paper_windows import Indices, RelevantWords, Windows, key, split, windows_of
 
 Weights = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-
-_LOG2 = np.log2(np.arange(1 << 12).clip(1))  # of nearly every count
 
 
 def sense_weights(
@@ -46,45 +42,41 @@ def class_weights(
 
     order = slot.argsort(kind="stable")
     first_item = np.bincount(slot + 1, minlength=len(windows.classes) + 1).cumsum()
-    with_class = total(table, WINDOWS_WITH_CLASS, classes).clip(1)
     sums, seen = np.empty(len(word)), np.empty(len(word), np.bool_)
     sums[order], seen[order] = _sum_over_context(
         table.pairs.arrays,
         slots_by_class(windows).arrays,
-        (windows.classes, windows.ends, sole_word, first_item),
-        (word[order], word_classes[order]),
-        (1 / with_class, np.log2(with_class), log2(max(table.totals.get(WINDOWS, 0), 1)), _LOG2),
+        (windows.classes.astype(np.uint32), windows.ends, sole_word, first_item),
+        (word[order], word_classes[order].astype(np.uint32)),
+        total(table, WINDOWS_WITH_CLASS, classes).clip(1),
+        table.totals.get(WINDOWS, 0),
     )
     return sums / size_of_k.clip(1), seen
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _weight(both: int, c: int, c_prime: int, totals: tuple[Weights, Weights, float, Weights]) -> float:
-    """MI(c, c') P(c|c'), from the number of windows with both. It is 0 for none."""
-    reciprocal, logarithm, log_windows, small_logs = totals
-    log_both = small_logs[np.uint64(both)] if both < len(small_logs) else np.log2(both)
-    return (log_both + log_windows - logarithm[c] - logarithm[c_prime]) * both * reciprocal[c_prime]
-
-
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, error_model="numpy")
 def _sum_over_context(
     pairs: Arrays,
     by_class: Arrays,
-    slots: tuple[Indices, Indices, Indices, Indices],
-    items: tuple[Indices, Indices],
-    totals: tuple[Weights, Weights, float, Weights],
+    slots: tuple[Ids, Indices, Indices, Indices],
+    items: tuple[Indices, Ids],
+    with_class: Indices,
+    window_count: int,
 ) -> tuple[Weights, Flags]:
-    """An item is one class of one word, and they come in the order of their slots.
+    """Sum MI(c, c') P(c|c'), which is MI(c, c') n(c, c') / n(c') with n a number of windows.
 
-    Each stored row is spread out once, and then serves every window that has its class:
-    as c for the higher classes c' of K, and as c' for the higher classes c of the words.
+    An item is one class of one word, and items come in the order of their slots. Each stored row is
+    spread out once, and then serves every window that has its class: as c for the higher classes c'
+    of K, and as c' for the higher classes c of the words.
     """
     rows, starts, columns, values = pairs
     classes, slot_starts, class_slots, _ = by_class
     slot_class, ends, sole_word, first_item = slots
     item_word, item_class = items
     sums, seen = np.zeros(len(item_word)), np.zeros(len(item_word), np.bool_)
-    together = np.zeros(len(totals[0]), np.int64)
+    log_n, per_n, log_windows = np.log2(with_class), 1 / with_class, np.log2(window_count)
+    small_logs = np.log2(np.arange(4096))  # of nearly every count
+    mi_times_n, paired_with = np.zeros(len(with_class)), np.full(len(with_class), -1, np.int32)
     stored = 0
     for index, low in enumerate(classes):
         while stored < len(rows) and rows[stored] < low:
@@ -92,22 +84,24 @@ def _sum_over_context(
         if stored == len(rows) or rows[stored] != low:
             continue
         for pair in range(np.uint64(starts[stored]), np.uint64(starts[stored + 1])):
-            together[columns[pair]] = values[pair]
+            high, both = columns[pair], np.uint64(values[pair])
+            log_both = small_logs[both] if both < 4096 else np.log2(both)
+            mi_times_n[high] = (log_both + log_windows - log_n[low] - log_n[high]) * values[pair]
+            paired_with[high] = low
         for slot in class_slots[slot_starts[index] : slot_starts[index + 1]]:
             for item in range(first_item[slot], first_item[slot + 1]):
-                weight, count = 0.0, 0
+                word, weight, any_counts = item_word[item], 0.0, False
                 for other in range(np.uint64(slot), np.uint64(ends[slot])):
-                    high = np.uint64(slot_class[other])
-                    both = together[high] * (sole_word[other] != item_word[item])
-                    weight += _weight(both, low, high, totals)
-                    count += both
+                    high = slot_class[other]
+                    counts = (paired_with[high] == low) & (sole_word[other] != word)
+                    weight += mi_times_n[high] * per_n[high] * counts
+                    any_counts |= counts
                 sums[item] += weight
-                seen[item] |= count > 0
+                seen[item] |= any_counts
+            word, per_low = sole_word[slot], per_n[low]
             for later in range(np.uint64(first_item[slot + 1]), np.uint64(first_item[ends[slot]])):
-                high = np.uint64(item_class[later])
-                both = together[high] * (sole_word[slot] != item_word[later])
-                sums[later] += _weight(both, high, low, totals)
-                seen[later] |= both > 0
-        for pair in range(np.uint64(starts[stored]), np.uint64(starts[stored + 1])):
-            together[columns[pair]] = 0
+                high = item_class[later]
+                counts = (paired_with[high] == low) & (item_word[later] != word)
+                sums[later] += mi_times_n[high] * per_low * counts
+                seen[later] |= counts
     return sums, seen

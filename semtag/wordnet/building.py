@@ -12,6 +12,7 @@ from semtag.wordnet.combine import combine, may_link
 from semtag.wordnet.compiler import compile_lexicon
 from semtag.wordnet.freedict import Dictionary
 from semtag.wordnet.inference import weigh_senses
+from semtag.wordnet.lexicon import Lexicon
 from semtag.wordnet.loading import load_lexicon
 from semtag.wordnet.neutral import Wordnet
 from semtag.wordnet.sources import find_sources, read_source
@@ -51,6 +52,8 @@ def build_lexicon(lang: str, paths: Sequence[Path], folder: Path) -> None:
         own = {synset.id for synset in wordnet.synsets}
         linked = any(sense.synset not in own for sense in wordnet.senses)
         compile_lexicon(wordnet, folder, english if linked else None)
+    if not len(Lexicon(folder).sense_synset):
+        raise ResourceError(f"no sense of {wordnet.name} has a synset: its offsets must be WordNet 3.0's")
 
 
 @contextmanager

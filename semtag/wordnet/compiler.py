@@ -39,7 +39,7 @@ def compile_lexicon(wordnet: Wordnet, folder: Path, english: Lexicon | None = No
         sorted({f"{entry_form(form)}\t{pos}\t{entry_form(lemma)}" for form, pos, lemma in wordnet.exceptions})
     )
 
-    arrays = {}
+    arrays: Columns = {}
     for name, column in columns.items():
         is_text = isinstance(column, Strings)
         arrays |= {name: column.blob, f"{name}_offsets": column.offsets} if is_text else {name: column}
@@ -122,7 +122,7 @@ def _sense_columns(senses: Iterable[Sense], classes: Mapping[str, int], english:
     # One sense may be listed several times: by several wordnets, or with and without a capital.
     listed: dict[tuple[str, int], dict[int, list[Sense]]] = defaultdict(dict)
     for sense in senses:
-        if sense.synset in classes and sense.lemma:
+        if sense.synset in classes and entry_form(sense.lemma):
             entry = entry_form(sense.lemma), PARTS_OF_SPEECH.index(sense.pos)
             listed[entry].setdefault(classes[sense.synset], []).append(sense)
     entries = sorted(listed)

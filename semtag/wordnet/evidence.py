@@ -1,43 +1,44 @@
 """What speaks for each sense that a word of another language may have."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from math import log, log1p
+from math import exp, log, log1p
 from typing import NamedTuple
 
 import numpy as np
 
-from semtag.wordnet.freedict import Article, Dictionary
+from semtag.wordnet.freedict import Dictionary
 from semtag.wordnet.lexicon import CAPITALISED, EITHER_CASE, Lexicon, entry_form
-from semtag.wordnet.neutral import PARTS_OF_SPEECH, Sense
-from semtag.wordnet.translations import english_lemmas, headword_lemma, usage_counts
+from semtag.wordnet.meanings import Entry, Meaning, find_meanings
+from semtag.wordnet.neutral import Sense
+from semtag.wordnet.translations import usage_counts
 
-Entry = tuple[str, str]  # lemma in lower case, part of speech
 _LONG_WORD = re.compile(r"[a-z]{4,}")
+# Labels of uses that news seldom has.
 _MARKED = {
-    "veraltet", "veraltend", "selten", "alt", "poet.", "humor.", "slang", "pej.", "archaic", "dated", "rare", "obs.",
-    "Ös.", "Schw.", "Bayr.", "Norddt.", "Süddt.", "Mitteldt.", "Sc.",
-}  # labels of uses that news seldom has  # fmt: skip
+    "veraltet", "veraltend", "selten", "alt", "poet.", "humor.", "slang", "pej.", "archaic", "dated", "rare",
+    "obs.", "abbr.", "Ös.", "Schw.", "Bayr.", "Norddt.", "Süddt.", "Mitteldt.", "Sc.",
+}  # fmt: skip
+FLOOR = 0.01  # added to a share before its logarithm is taken
 
 
 class Evidence(NamedTuple):
     """For one synset as a sense of one word."""
 
     listed: float  # the wordnet has this sense
-    synonyms_listed: float  # the wordnet puts the word's synonyms in this synset
-    synset_frequency: float  # in English text
+    frequency: float  # log of the synset's English tag count
+    degree: float  # log of its number of relations
     untranslated: float  # the word has translations, and none has this sense
-    translated: float  # P(synset | word) through the translations, weighted by their articles
-    usage: float  # the same, weighted by their use in the dictionary's phrases
-    english_prior: float  # the highest P(synset | translation)
-    translation_count: float  # the translations' English tag counts in this sense
-    shared_translations: float  # how many translations have this sense
-    covered_lemmas: float  # the share of the synset's lemmas that are translations
-    same_article: float  # how many translations of one meaning have this sense
+    prominence: float  # log share of the translations with this sense, by their place in the dictionary
+    usage: float  # the same, by their use in the dictionary's phrases
+    usage_in_sense: float  # the same, each times P(synset | translation)
+    first_lemma: float  # the synset's first lemma is a translation
+    cognate: float  # a translation with this sense begins as the word does
     note_overlap: float  # the dictionary's note shares a word with the gloss
-    related: float  # the synset's hypernym has another of the translations
+    neighbours: float  # log of how many other translations have a related synset
+    supersense: float  # the share of the other translations' senses that has the same supersense
     name_mismatch: float  # the sense is a name's, and the translation has no capital
 
 
@@ -48,9 +49,13 @@ class Candidates(NamedTuple):
     evidence: dict[int, Evidence]  # by English synset
 
 
-class _Meaning(NamedTuple):
-    article: Article
-    entries: dict[int, str]  # the English entries of its translations, and how the dictionary writes them
+class _Route(NamedTuple):
+    """One way from a word to a synset: a sense of one of its translations."""
+
+    translation: str
+    synset: int
+    prior: float
+    is_name: bool
 
 
 def gather_evidence(
@@ -59,130 +64,113 @@ def gather_evidence(
     listed: dict[Entry, list[Sense]] = defaultdict(list)
     for sense in senses:
         listed[entry_form(sense.lemma), sense.pos].append(sense)
-    witness = _Witness(english, listed)
-    meanings = witness.meanings(dictionaries)
+    meanings = find_meanings(dictionaries, listed, english)
+    facts = _EnglishFacts(english)
 
-    translations: dict[str, list[str]] = defaultdict(list)
+    translations: dict[str, set[str]] = defaultdict(set)
     for (lemma, _), found in meanings.items():
-        translations[lemma] += [witness.lemmas[entry] for meaning in found for entry in meaning.entries]
+        translations[lemma].update(facts.lemmas[entry] for meaning in found for entry in meaning.translations)
     usage = usage_counts((a for dictionary in dictionaries for a in dictionary.articles), translations)
 
-    for entry in sorted(listed.keys() | meanings.keys()):
-        own, found = listed.get(entry, []), meanings.get(entry, [])
-        written = min(sense.lemma for sense in own) if own else headword_lemma(found[0].article.headword)
-        yield Candidates(written, entry[1], own, witness.evidence(entry, found, usage.get(entry[0], {})))
+    for lemma, pos in sorted(listed.keys() | meanings.keys()):
+        own, found = listed.get((lemma, pos), []), meanings.get((lemma, pos), [])
+        linked = {english.find_class(sense.synset) for sense in own} - {-1}
+        evidence = _evidence(lemma, linked, found, usage.get(lemma, {}), facts)
+        yield Candidates(min(sense.lemma for sense in own) if own else found[0].lemma, pos, own, evidence)
 
 
-class _Witness:
-    """The English lexicon's columns as lists, which Python reads many times faster."""
+def _evidence(
+    lemma: str,
+    listed: set[int],
+    meanings: Sequence[Meaning],
+    usage: Mapping[str, int],
+    facts: "_EnglishFacts",
+) -> dict[int, Evidence]:
+    prominence = _shares(_prominence(meanings, facts))
+    used = _shares({translation: usage.get(translation, 0) + 0.5 for translation in prominence})
+    written = [pair for meaning in meanings for pair in meaning.translations.items()]
+    capitalised = {facts.lemmas[entry] for entry, text in written if not text.islower()}
+    noted = {
+        route.synset
+        for meaning in meanings
+        if (note := set(_LONG_WORD.findall(meaning.article.note)))
+        for entry in meaning.translations
+        for route in facts.routes(entry)
+        if not note.isdisjoint(_LONG_WORD.findall(facts.english.synset_gloss[route.synset]))
+    }
+    routes: dict[int, list[_Route]] = {synset: [] for synset in sorted(listed)}
+    by_supersense: dict[int, list[_Route]] = defaultdict(list)
+    for route in (route for entry in dict(written) for route in facts.routes(entry)):
+        routes.setdefault(route.synset, []).append(route)
+        by_supersense[facts.supersense[route.synset]].append(route)
 
-    def __init__(self, english: Lexicon, listed: Mapping[Entry, Sequence[Sense]]) -> None:
+    evidence = {}
+    for synset, via in routes.items():
+        own, related = [route.translation for route in via], facts.related(synset)
+        neighbours = {route.translation for near in related & routes.keys() for route in routes[near]}
+        alike = (route for route in by_supersense[facts.supersense[synset]] if route.translation not in own)
+        evidence[synset] = Evidence(
+            listed=synset in listed,
+            frequency=log1p(facts.frequency[synset]),
+            degree=log1p(len(related)),
+            untranslated=bool(meanings) and not via,
+            prominence=log(FLOOR + sum(prominence[translation] for translation in own)),
+            usage=log(FLOOR + sum(used[translation] for translation in own)),
+            usage_in_sense=log(FLOOR + sum(used[route.translation] * route.prior for route in via)),
+            first_lemma=facts.first_lemmas[synset] in own,
+            cognate=any(_beginning(translation) == _beginning(lemma) for translation in own),
+            note_overlap=synset in noted,
+            neighbours=log1p(len(neighbours.difference(own))),
+            supersense=sum(prominence[route.translation] * route.prior for route in alike),
+            name_mismatch=bool(via) and all(r.is_name and r.translation not in capitalised for r in via),
+        )
+    return evidence
+
+
+def _prominence(meanings: Sequence[Meaning], facts: "_EnglishFacts") -> dict[str, float]:
+    """A common meaning has many examples and cross-references, and its best translation stands first."""
+    weights: dict[str, float] = defaultdict(float)
+    for _, article, translations in meanings:
+        importance = 1 + log1p(len(article.examples)) + log1p(article.references)
+        importance *= 1 if _MARKED.isdisjoint(article.labels) else 0.3
+        for place, entry in enumerate(translations, start=1):
+            weights[facts.lemmas[entry]] += importance / place
+    return weights
+
+
+def _shares(weights: Mapping[str, float]) -> dict[str, float]:
+    total = sum(weights.values())
+    return {name: weight / total for name, weight in weights.items()}
+
+
+def _beginning(word: str) -> str:
+    return word[:4].replace("c", "k")
+
+
+class _EnglishFacts:
+    """The English lexicon in lists and sets, which Python reads much faster than arrays."""
+
+    def __init__(self, english: Lexicon) -> None:
         self.english = english
         self.lemmas = list(english.entry_lemma)
-        parts = (PARTS_OF_SPEECH[pos] for pos in english.entry_pos.tolist())
-        self.entries = {entry: number for number, entry in enumerate(zip(self.lemmas, parts, strict=True))}
-        self.bounds = english.entry_senses.tolist()
-        is_name = english.sense_flags & (CAPITALISED | EITHER_CASE) == CAPITALISED
-        columns = (
-            english.sense_synset,
-            np.exp(english.sense_prior.astype(float)),
-            english.sense_count,
-            is_name,
-        )
-        self.senses = list(zip(*(column.tolist() for column in columns), strict=True))
+        self.first_lemmas = [lemmas.partition(", ")[0].lower() for lemmas in english.synset_lemmas]
         self.frequency = np.bincount(english.sense_synset, english.sense_count).tolist()
-        self.size = np.bincount(english.sense_synset).tolist()
-        self.hypernyms = cache(lambda synset: english.path(synset)[1:2].tolist())
-        self.listed = {
-            entry: {synset for sense in senses if (synset := english.find_class(sense.synset)) >= 0}
-            for entry, senses in listed.items()
-        }
+        self.supersense = english.synset_supersense.tolist()
+        self.routes = cache(self._routes)
+        self.related = cache(self._related)
 
-    def meanings(self, dictionaries: Sequence[Dictionary]) -> dict[Entry, list[_Meaning]]:
-        """Each entry's articles, if they have a translation in the English wordnet."""
-        meanings: dict[Entry, list[_Meaning]] = defaultdict(list)
-        for dictionary in dictionaries:
-            # Where most articles state a part of speech, the others are inflected forms and phrases.
-            has_grammar = 2 * sum(bool(a.pos) for a in dictionary.articles) > len(dictionary.articles)
-            for article in sorted(dictionary.articles, key=lambda article: not article.pos):
-                written = headword_lemma(article.headword)
-                if (
-                    not written
-                    or article.pos == "x"
-                    or (has_grammar and " " in written and article.pos != "n")
-                ):
-                    continue
-                lemma = entry_form(written)
-                parts = article.pos or [
-                    p for p in PARTS_OF_SPEECH if (lemma, p) in self.listed or (lemma, p) in meanings
-                ]
-                if has_grammar and not article.pos:
-                    parts = [pos for pos in parts if (pos == "n") == written[0].isupper()]
-                for pos in parts or ("" if has_grammar else PARTS_OF_SPEECH):
-                    if entries := self._look_up(article, pos):
-                        meanings[lemma, pos].append(_Meaning(article, entries))
-        return meanings
-
-    def _look_up(self, article: Article, pos: str) -> dict[int, str]:
-        entries = {}
-        for translation in article.translations:
-            for lemma in english_lemmas(translation, pos):
-                if (entry := self.entries.get((lemma, pos))) is not None:
-                    entries[entry] = translation
-                    break
-        return entries
-
-    def evidence(
-        self, entry: Entry, meanings: Sequence[_Meaning], usage: Mapping[str, int]
-    ) -> dict[int, Evidence]:
-        weight: dict[int, float] = defaultdict(float)  # of each translation
-        capitalised = set()
-        same_article: dict[int, int] = defaultdict(int)
-        synonyms: Counter[int] = Counter()
-        noted = set()
-        for article, entries in meanings:
-            importance = 1 + log1p(len(article.examples)) + log1p(article.references)
-            importance *= 1 if _MARKED.isdisjoint(article.labels) else 0.3
-            synsets: Counter[int] = Counter()
-            for place, (translation, written) in enumerate(entries.items(), start=1):
-                weight[translation] += importance / place
-                synsets.update(synset for synset, *_ in self._senses(translation))
-                if not written.islower():
-                    capitalised.add(translation)
-            note = set(_LONG_WORD.findall(article.note))
-            for synset, count in synsets.items():
-                same_article[synset] = max(same_article[synset], count)
-                if note and not note.isdisjoint(_LONG_WORD.findall(self.english.synset_gloss[synset])):
-                    noted.add(synset)
-            for synonym in article.synonyms:
-                synonyms.update(self.listed.get((synonym.lower(), entry[1]), ()))
-
-        used = {translation: usage.get(self.lemmas[translation], 0) + 0.5 for translation in weight}
-        all_weight, all_used = sum(weight.values()), sum(used.values())
-        listed = self.listed.get(entry, set())
-        routes: dict[int, list[tuple[int, float, int, bool]]] = {synset: [] for synset in sorted(listed)}
-        for translation in weight:
-            for synset, prior, count, is_name in self._senses(translation):
-                routes.setdefault(synset, []).append((translation, prior, count, is_name))
-        return {
-            synset: Evidence(
-                listed=synset in listed,
-                synonyms_listed=log1p(synonyms[synset]),
-                synset_frequency=log1p(self.frequency[synset]),
-                untranslated=bool(meanings) and not via,
-                translated=log(0.01 + sum(weight[t] / all_weight * prior for t, prior, _, _ in via)),
-                usage=log(0.01 + sum(used[t] / all_used * prior for t, prior, _, _ in via)),
-                english_prior=log(0.01 + max((prior for _, prior, _, _ in via), default=0)),
-                translation_count=log1p(sum(count for _, _, count, _ in via)),
-                shared_translations=log(len(via) or 1),
-                covered_lemmas=len(via) / self.size[synset],
-                same_article=log(same_article[synset] or 1),
-                note_overlap=synset in noted,
-                related=any(above in routes for above in self.hypernyms(synset)),
-                name_mismatch=bool(via) and all(is_name and t not in capitalised for t, _, _, is_name in via),
+    def _routes(self, entry: int) -> list[_Route]:
+        english = self.english
+        return [
+            _Route(
+                self.lemmas[entry],
+                int(english.sense_synset[sense]),
+                exp(english.sense_prior[sense]),
+                int(english.sense_flags[sense]) & (CAPITALISED | EITHER_CASE) == CAPITALISED,
             )
-            for synset, via in routes.items()
-        }
+            for sense in english.senses(entry)
+        ]
 
-    def _senses(self, entry: int) -> list[tuple[int, float, int, bool]]:
-        return self.senses[self.bounds[entry] : self.bounds[entry + 1]]
+    def _related(self, synset: int) -> set[int]:
+        start, end = self.english.relation_offsets[synset : synset + 2]
+        return set(self.english.relation_targets[start:end].tolist())

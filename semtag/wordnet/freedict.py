@@ -17,8 +17,9 @@ _GRAMMAR = re.compile(r"<([^<>]*)>")
 _LABEL = re.compile(r"\[([^\[\]]*)\]")
 _NUMBER = re.compile(r"\d+\. ")
 _EXAMPLE = re.compile(r'\s+"(.*)"  - (.*)')
-_ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)| /[^/]*/")
-# An abbreviation follows its word's grammar with no comma: "government <n>Gov., ..."
+_SHORT_FORM = re.compile(r"\(([A-ZÄÖÜ]{2,}) /|^\S+ / ([^\w\s]) /")  # an acronym or a symbol
+# A translation's abbreviation follows it with no comma: "government <n>Gov., ...", "United StatesUS,  /..."
+_ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)| /[^/]*/|(?<=[a-z])[A-Z][A-Z.]+(?=,  /)")
 _TRANSLATION = re.compile(r"(?:^|[,;])([^,;<]*)")
 
 
@@ -29,7 +30,6 @@ class Article(NamedTuple):
     pos: str  # of PARTS_OF_SPEECH; "" if none is stated, "x" for any other
     translations: list[str]
     labels: list[str]  # "fin.", "ugs.", ...
-    synonyms: list[str]
     note: str  # in English
     examples: list[tuple[str, str]]  # with their translations
     references: int  # how many other articles it points to
@@ -84,13 +84,11 @@ def parse_entry(entry: str) -> Iterator[Article]:
     grammar = _GRAMMAR.findall(head)[-1].split(", ") if _GRAMMAR.search(head) else ["pl"]
     pos = next((_POS[tag] for tag in grammar if tag in _POS), "" if grammar == ["pl"] else "x")
 
-    meanings, synonyms, note, examples, references = lines[:1], [], "", [], 0
+    meanings, note, examples, references = lines[:1], "", [], 0
     for line in lines[1:]:
         remark = line.lstrip()
         if _NUMBER.match(line):
             meanings.append(line)
-        elif remark.startswith("Synonym"):
-            synonyms += [part.rpartition("{")[2] for part in remark.split("}")[:-1]]
         elif remark.startswith("Note:"):
             note += remark.removeprefix("Note:")
         elif remark.startswith("see:"):
@@ -101,6 +99,8 @@ def parse_entry(entry: str) -> Iterator[Article]:
         plain = _ASIDE.sub("", _NUMBER.sub("", meaning, count=1) if _NUMBER.match(meaning) else meaning)
         translations = [text for part in _TRANSLATION.findall(plain) if (text := part.strip())]
         if headword and translations:
-            yield Article(
-                headword, pos, translations, _LABEL.findall(meaning), synonyms, note, examples, references
-            )
+            labels = _LABEL.findall(meaning)
+            kind = pos or ("n" if "geogr." in labels else "")
+            yield Article(headword, kind, translations, labels, note, examples, references)
+            for acronym, symbol in _SHORT_FORM.findall(head):
+                yield Article(acronym or symbol, kind, translations, [*labels, "abbr."], note, [], 0)

@@ -1,4 +1,7 @@
-"""GermaNet's XML. Its makers' `germanetpy` does not serve: one dangling link stops it, and it drops glosses."""
+"""GermaNet's XML.
+
+Its makers' `germanetpy` does not serve: one dangling link stops it, and it leaves out the definitions.
+"""
 
 import re
 from collections.abc import Iterator

@@ -16,10 +16,20 @@ from semtag.wordnet.neutral import Sense
 
 # From `python -m training.sense_weights`, on the German dev sets.
 WEIGHTS = Evidence(
-    listed=1.5, synonyms_listed=0.5, synset_frequency=0.2, translated=0.5, usage=0.5, english_prior=0.3,
-    translation_count=0.2, shared_translations=0.5, covered_lemmas=0.5, same_article=0.5, note_overlap=0.5,
-    related=0.3, name_mismatch=-1.0, untranslated=0.0,
-)  # fmt: skip
+    listed=1.15,
+    frequency=0.17,
+    degree=0.29,
+    untranslated=3.85,
+    prominence=0.62,
+    usage=0.3,
+    usage_in_sense=0.55,
+    first_lemma=0.61,
+    cognate=0.96,
+    note_overlap=0.62,
+    neighbours=0.22,
+    supersense=1.29,
+    name_mismatch=-0.82,
+)
 MOST_INFERRED = 12  # for one entry
 LEAST_SHARE = 0.005  # of an entry's probability; a less likely inferred sense is left out
 

@@ -24,15 +24,25 @@ _OMW = "https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590/wns"
 _FREEDICT = "https://download.freedict.org/dictionaries"
 WORDNETS = {
     "de": (
-        Download(f"{_OMW}/cldr/wn-cldr-deu.tab", "65e8fc147af736e1e92304e9abe57bad211daf1dc723bce6bf26bd9fca6f1519"),
-        Download(f"{_OMW}/wikt/wn-wikt-deu.tab", "88df94afe560db68126f117232678502a08f27a4edcf8ff5bf0793bf013ad2df"),
+        Download(
+            f"{_OMW}/cldr/wn-cldr-deu.tab", "65e8fc147af736e1e92304e9abe57bad211daf1dc723bce6bf26bd9fca6f1519"
+        ),
+        Download(
+            f"{_OMW}/wikt/wn-wikt-deu.tab", "88df94afe560db68126f117232678502a08f27a4edcf8ff5bf0793bf013ad2df"
+        ),
     ),
     "sv": (
-        Download(f"{_OMW}/cldr/wn-cldr-swe.tab", "39820210cc724a1dd6bbd5f9f8f77acb89d43319b60002aff66cceb3295cb2cd"),
-        Download(f"{_OMW}/swe/wn-data-swe.tab", "96a53fdb94329db414d08b5142a4c12c6190366dc6c04309548a347740e06849"),
-        Download(f"{_OMW}/wikt/wn-wikt-swe.tab", "6b3ea93f6f5cbdd18520e9af74f0dd33312c9049578eed87d147094b5306412d"),
+        Download(
+            f"{_OMW}/cldr/wn-cldr-swe.tab", "39820210cc724a1dd6bbd5f9f8f77acb89d43319b60002aff66cceb3295cb2cd"
+        ),
+        Download(
+            f"{_OMW}/swe/wn-data-swe.tab", "96a53fdb94329db414d08b5142a4c12c6190366dc6c04309548a347740e06849"
+        ),
+        Download(
+            f"{_OMW}/wikt/wn-wikt-swe.tab", "6b3ea93f6f5cbdd18520e9af74f0dd33312c9049578eed87d147094b5306412d"
+        ),
     ),
-}  # fmt: skip
+}
 DICTIONARIES = {
     "de": Download(f"{_FREEDICT}/deu-eng/1.9-fd1/freedict-deu-eng-1.9-fd1.dictd.tar.xz", None),
     "sv": Download(f"{_FREEDICT}/swe-eng/0.2/freedict-swe-eng-0.2.dictd.tar.xz", None),

@@ -25,7 +25,7 @@ EITHER_CASE = 4  # CAPITALISED, but also listed in lower case ("Earth", "earth")
 
 
 def entry_form(lemma: str) -> str:
-    return unicodedata.normalize("NFC", lemma).lower().replace("_", " ")
+    return " ".join(unicodedata.normalize("NFC", lemma).lower().replace("_", " ").split())
 
 
 class Lexicon:
@@ -93,14 +93,14 @@ class Lexicon:
         return f"<Lexicon {self.lang} {self.name}: {len(self.sense_synset):,} senses>"
 
     def find(self, lemma: str, pos: str) -> int:
-        """The entry of a lemma, or -1."""
+        """The entry of a lemma, or -1. A lemma with ß is also looked for with ss."""
         lemma = entry_form(lemma)
         entry = bisect_left(self.entry_lemma, lemma)
         while entry < len(self.entry_lemma) and self.entry_lemma[entry] == lemma:
             if PARTS_OF_SPEECH[self.entry_pos[entry]] == pos:
                 return entry
             entry += 1
-        return -1
+        return self.find(lemma.replace("ß", "ss"), pos) if "ß" in lemma else -1
 
     def senses(self, entry: int) -> range:
         """An entry's senses, in the wordnet's order; none for the -1 of `find`."""

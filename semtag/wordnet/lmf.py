@@ -54,7 +54,7 @@ def _convert(lexicon: Mapping[str, Any], lang: str) -> Wordnet:
     for entry, source in sorted(members, key=lambda member: member[1].get("n", 0)):
         lemma, pos, synset = entry["lemma"]["writtenForm"], _pos(entry["lemma"]), synsets[source["synset"]]
         count = sum(count["value"] for count in source.get("counts", []))
-        wordnet.senses.append(Sense(lemma, pos, synset.id, count=max(count, 0)))
+        wordnet.senses.append(Sense(lemma, pos, synset.id, count=min(max(count, 0), 2**30)))
         wordnet.exceptions += [(form["writtenForm"], pos, lemma) for form in entry.get("forms", [])]
         synset.lemmas.append(lemma)
         synset.relations += [

@@ -9,7 +9,8 @@ from semtag.errors import ResourceError
 from semtag.resources import cached, home
 from semtag.wordnet.lexicon import Lexicon
 
-FORMAT = 1  # raise it when the same sources would compile to other columns
+FORMAT = 1  # raise it when the columns or the English lexicon change
+RECIPE = 3  # raise it when the same other sources would give other senses
 
 
 def load_lexicon(lang: str = "en", wordnets: Sequence[Path] = ()) -> Lexicon:
@@ -49,7 +50,7 @@ def _compiled(lang: str, paths: Sequence[Path]) -> Path:
 
         build_lexicon(lang, paths, folder)
 
-    return cached(f"lexicons/{lang}-{FORMAT}-{_state(paths)}", build)
+    return cached(f"lexicons/{lang}-{FORMAT}.{RECIPE}-{_state(paths)}", build)
 
 
 def _state(paths: Sequence[Path]) -> str:

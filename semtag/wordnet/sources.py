@@ -4,8 +4,9 @@ import gzip
 import lzma
 import tarfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from semtag.errors import ResourceError
 from semtag.wordnet.freedict import Dictionary, dictionary_language, read_freedict
@@ -15,6 +16,7 @@ Source = Wordnet | Dictionary
 
 _LMF_FILES = (".xml", ".xml.gz", ".xml.xz")
 _ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.xz")
+_OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open}
 _DAMAGE = (ValueError, LookupError, OSError, EOFError, lzma.LZMAError, zlib.error, tarfile.TarError)
 
 
@@ -96,5 +98,5 @@ def _is_resource(path: Path) -> bool:
 
 
 def _head(path: Path) -> bytes:
-    with {".xz": lzma.open, ".gz": gzip.open}.get(path.suffix, open)(path, "rb") as file:
+    with _OPENERS.get(path.suffix, open)(path, "rb") as file:
         return file.read(4096)

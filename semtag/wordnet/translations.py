@@ -13,7 +13,7 @@ _GERMAN_SLOTS = re.compile(
     rf"\([^()]*\)|(?<!\S)(?:(?:{_PREPOSITION})\S* )?{_SLOT}(?:/{_SLOT})*(?!\S)|^(?:der|die|das) "
 )
 _ENGLISH_SLOTS = re.compile(r"\b(?:sth\.|sb\.(?:'s)?|oneself|yourself|o\.s\.)/?|^(?:the|an?|to) ")
-_PLAIN = re.compile(r"\w+(?:[ '-]\w+){0,2}")
+_PLAIN = re.compile(r"\w+(?:[ '-]\w+){0,3}|[^\w\s]")
 _WORD = re.compile(r"[^\W\d]+")
 SHORTEST_PART = 3  # letters on either side of a compound's joint
 
@@ -27,6 +27,9 @@ def headword_lemma(headword: str) -> str:
 def english_lemmas(translation: str, pos: str) -> list[str]:
     """The lemmas that a translation may stand for, the closest first."""
     words = _ENGLISH_SLOTS.sub("", translation.lower()).split()
+    if words and "/" in words[-1]:  # "market price/rate"
+        choices = (" ".join([*words[:-1], choice]) for choice in words[-1].split("/"))
+        return [lemma for choice in choices for lemma in english_lemmas(choice, pos)]
     lemma = " ".join(words)
     lemmas = [
         lemma,
@@ -42,26 +45,25 @@ def english_lemmas(translation: str, pos: str) -> list[str]:
 
 
 def usage_counts(
-    articles: Iterable[Article], translations: Mapping[str, Iterable[str]]
+    articles: Iterable[Article], translations: Mapping[str, set[str]]
 ) -> dict[str, Counter[str]]:
     """How often each of a lemma's translations stands opposite it, with the dictionary as a parallel text.
 
     Its phrases, examples and compounds show that "Land" is more often "country" than "terra".
     """
-    wanted = {lemma: set(english) for lemma, english in translations.items()}
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     pairs = {pair for a in articles for pair in (*a.examples, (a.headword, ", ".join(a.translations)))}
     parts: dict[str, Sequence[str]] = {}
     stems: dict[str, Sequence[str]] = {}
     for source, target in pairs:
-        english = set()
+        english: set[str] = set()
         for word in _WORD.findall(target.lower()):
             english.update(stems.get(word) or stems.setdefault(word, _english_stems(word)))
         for word in _WORD.findall(source.lower()):
             if word not in parts:
-                parts[word] = [part for part in _parts(word) if part in wanted]
+                parts[word] = [part for part in _parts(word) if part in translations]
             for lemma in parts[word]:
-                if found := english & wanted[lemma]:
+                if found := english & translations[lemma]:
                     counts[lemma].update(found)
     return counts
 

@@ -14,7 +14,7 @@ PACKAGE_FILES = ("wn-*.tar.gz", "wordllama-*.whl")  # what is otherwise fetched 
     "folders",
     multiple=True,
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Take wordnets, dictionaries and frames from this folder and not from their makers; may be repeated.",
+    help="Take wordnets, dictionaries and frames from this folder, not their makers; may be repeated.",
 )
 @click.option(
     "--dictionary/--no-dictionary",

@@ -8,4 +8,4 @@ def installed(lang, shared):
     """Install a language from the shared data and the system's FreeDict dictionary, unless that is done."""
     if lang in installed_languages():
         return load_lexicon(lang)
-    return install_language(lang, [shared / "wordnets"])
+    return install_language(lang, [shared / "wordnets" / "omw-tab"])
