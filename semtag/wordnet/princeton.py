@@ -25,12 +25,8 @@ _POINTERS = {
 
 def read_princeton(files: Mapping[str, bytes]) -> Wordnet:
     """`files` holds the content of those of FILES that the wordnet has."""
-    # Offsets count one byte for a line's end, whatever has happened to the files since.
-    files = {name: content.replace(b"\r\n", b"\n") for name, content in files.items()}
-    files.setdefault("lexnames", "".join(f"{i} {name} 0\n" for i, name in enumerate(SUPERSENSES)).encode())
     try:
-        with warnings.catch_warnings(action="ignore"):  # that there is no multilingual data
-            return _convert(_Reader(files), _tag_counts(files))
+        return _convert(MemoryReader(files), _tag_counts(files))
     except (WordNetError, StopIteration, RuntimeError, AssertionError) as error:
         raise ValueError(f"not Princeton's format: {error}") from error
 
@@ -94,12 +90,16 @@ class _Nowhere(PathPointer):
     open = file_size = join = None
 
 
-class _Reader(WordNetCorpusReader):
+class MemoryReader(WordNetCorpusReader):
     """NLTK's reader, on files in memory and with no need of NLTK's own data folder."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
-        self._files = files
-        super().__init__(_Nowhere(), omw_reader=None)
+        # Offsets count one byte for a line's end, whatever has happened to the files since.
+        self._files = {name: content.replace(b"\r\n", b"\n") for name, content in files.items()}
+        lexnames = "".join(f"{number} {name} 0\n" for number, name in enumerate(SUPERSENSES))
+        self._files.setdefault("lexnames", lexnames.encode())  # Debian's copy has none
+        with warnings.catch_warnings(action="ignore"):  # that there is no multilingual data
+            super().__init__(_Nowhere(), omw_reader=None)
 
     def open(self, file: str) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(self._files.get(file, b"")), encoding="utf-8", newline="\n")

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semtag.wordnet import CAPITALISED, EITHER_CASE, Strings
+from semtag.wordnet.english import english_reader
 from tests.wordnet.tiny import path_of, synsets_of
 
 
@@ -46,6 +47,12 @@ def test_look_up(english):
     assert synsets_of(english, "interest rate", "v") == []
     assert ("geese", "n", "goose") in set(english.exceptions())
     assert english.sense_flags[english.senses(english.find("earth", "n"))[0]] == CAPITALISED | EITHER_CASE
+
+
+def test_nltks_own_objects_work():
+    bank = english_reader().synset_from_pos_and_offset("n", 8420278)
+    assert bank.hypernyms()[0].name() == "financial_institution.n.01"
+    assert 0 < bank.wup_similarity(english_reader().synset("company.n.01")) < 1
 
 
 def test_a_warm_load_imports_no_reader(english):
