@@ -11,6 +11,7 @@ from semtag.counts.table import Model
 from semtag.errors import DocumentError, ModelError
 from semtag.tagger import Tagger
 from semtag.text.analysis import UPOS
+from semtag.wordnet import installed_languages
 
 from .agent import Agent, run_agent
 from .documents import WARM_UP, document_of, word_count
@@ -47,7 +48,9 @@ class TaggerAgent(Agent):
         if self.follower.error and not settings.model_in_redis:
             raise ModelError(self.follower.error)
         self.tagger.model = self.follower.model
-        self.tagger.tag(replace(WARM_UP, lang=settings.lang or "en")).to_json()
+        self.tagger.tag(WARM_UP).to_json()
+        if settings.tagger_method == "deep":  # a language's first gloss vectors would look like a hang
+            self.tagger.tag_batch(replace(WARM_UP, lang=lang) for lang in installed_languages())
         self.tagger.model = Model.empty()
 
     def process(self, records: list[Record]) -> list[Message]:

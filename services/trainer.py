@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import logging
 from collections.abc import Mapping
-from dataclasses import replace
 
 from semtag.counts.budget import parse_size
 from semtag.counts.store import Move, StoreUnavailable, open_store
@@ -46,7 +45,7 @@ class TrainerAgent(Agent):
             )
         try:
             self.trainer = Trainer(method=method, **self.settings.library_options)
-            tables = self.trainer.count([replace(WARM_UP, lang=self.settings.lang or "en")])
+            tables = self.trainer.count([self.trainer.prepare(WARM_UP)])
         except ResourceError as error:
             if method != "deep":
                 raise

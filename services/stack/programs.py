@@ -21,11 +21,11 @@ log = logging.getLogger(__name__)
 
 
 def redis_server() -> Path:
-    return _on_path("redis-server", "--version", oldest=7) or _fetched("redis-server", "redis-server>=7")
+    return _on_path("redis-server", "--version", oldest=7) or fetched("redis-server", "redis-server>=7")
 
 
 def java() -> Path:
-    return _on_path("java", "-version", oldest=17) or _fetched("java", "openjdk=21")
+    return _on_path("java", "-version", oldest=17) or fetched("java", "openjdk=21")
 
 
 def kafka_jars() -> Path:
@@ -40,7 +40,7 @@ def _on_path(program: str, version_flag: str, oldest: int) -> Path | None:
     return Path(found) if major and int(major[1]) >= oldest else None
 
 
-def _fetched(program: str, package: str) -> Path:
+def fetched(program: str, package: str) -> Path:
     # A conda prefix cannot be moved, so it is installed in place and marked when it is whole.
     prefix = home() / "programs" / program
     prefix.mkdir(parents=True, exist_ok=True)
@@ -70,7 +70,7 @@ async def _install(package: str, prefix: Path) -> None:
 
 
 def _fetch_kafka(folder: Path) -> None:
-    maven = shutil.which("mvn") or _fetched("mvn", "maven")
+    maven = shutil.which("mvn") or fetched("mvn", "maven")
     log.info("fetching Apache Kafka %s through Maven, once", KAFKA_VERSION)
     (folder / "pom.xml").write_bytes((files("semtag_services") / "data" / "kafka-pom.xml").read_bytes())
     options = ["--batch-mode", "--quiet", "--strict-checksums", f"-Dkafka.version={KAFKA_VERSION}"]
