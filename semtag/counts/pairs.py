@@ -8,6 +8,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
+from semtag.counts.memory import allocate
+
 Ids = NDArray[np.uint32]
 Integers = NDArray[np.int64]
 Arrays = tuple[Ids, Integers, Ids, Integers]
@@ -74,14 +76,11 @@ class PairCounts:
         return heap[0][2] if heap else PairCounts.empty()
 
     def __add__(self, other: "PairCounts") -> "PairCounts":
-        rows, pairs = len(self.rows) + len(other.rows), len(self) + len(other)
-        # numpy asks for huge pages where numba does not, and can give the unused end back.
-        sizes = (rows, rows + 1, pairs, pairs)
-        total = [np.empty(size, dtype) for size, dtype in zip(sizes, DTYPES.values(), strict=True)]
-        rows, pairs = _merge(self.arrays, other.arrays, tuple(total))
-        for array, size in zip(total, (rows, rows + 1, pairs, pairs), strict=True):
-            array.resize(size, refcheck=False)
-        return PairCounts(*total)
+        most_rows, most_pairs = len(self.rows) + len(other.rows), len(self) + len(other)
+        rows, starts = allocate(most_rows, np.uint32), allocate(most_rows + 1, np.int64)
+        columns, values = allocate(most_pairs, np.uint32), allocate(most_pairs, np.int64)
+        row_count, size = _merge(self.arrays, other.arrays, (rows, starts, columns, values))
+        return PairCounts(rows[:row_count], starts[: row_count + 1], columns[:size], values[:size])
 
     def __len__(self) -> int:
         return len(self.values)
@@ -160,7 +159,7 @@ def _collapse(keys: NDArray[np.uint64], amounts: Integers, column_bits: np.uint6
 
 
 @njit(cache=True, nogil=True)
-def _merge(left: Arrays, right: Arrays, total: tuple[np.ndarray, ...]) -> tuple[int, int]:
+def _merge(left: Arrays, right: Arrays, total: Arrays) -> tuple[int, int]:
     """Write left + right into `total`, and return how many rows and pairs that took."""
     left_rows, left_starts, left_columns, left_values = left
     right_rows, right_starts, right_columns, right_values = right

@@ -19,6 +19,7 @@ from xxhash import xxh3_128
 
 from semtag.counts import redis_texts
 from semtag.counts.budget import fit
+from semtag.counts.memory import allocate
 from semtag.counts.packed import Bytes, Contents, damaged, pack, unpack
 from semtag.counts.redis_link import LOG, NEW_SNAPSHOT, NEW_TEXTS, SNAPSHOT, STATE, Link
 from semtag.counts.redis_state import LARGEST_ENTRY, State, next_head
@@ -173,7 +174,7 @@ class RedisStore(Store):
     def _read_snapshot(self, state: State) -> View | None:
         if not state.snapshot:
             return View(Model.empty(), State())
-        data, filled, digest = np.empty(state.snapshot_bytes, np.uint8), 0, xxh3_128()
+        data, filled, digest = allocate(state.snapshot_bytes, np.uint8), 0, xxh3_128()
         for number in itertools.count():
             chunk = cast(bytes | None, self._client.hget(SNAPSHOT, str(number)))
             if chunk is None:

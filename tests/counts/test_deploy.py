@@ -24,7 +24,7 @@ MANIFESTS = sorted(ROOT.glob("deploy/kubernetes/*.yaml"))
 
 
 def test_compose_is_valid_and_on_the_loopback_ports_of_up():
-    compose = shutil.which("docker-compose") or programs._fetched("docker-compose", "docker-compose")
+    compose = shutil.which("docker-compose") or programs.fetched("docker-compose", "docker-compose")
     command = [compose, "--profile", "*", "config", "--format", "json"]
     services = json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)[
         "services"
