@@ -7,9 +7,9 @@ eight bytes, so they are used where they lie: pairs and totals for each table, t
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import starmap
 
 import numpy as np
 import orjson
@@ -56,34 +56,50 @@ def pack(contents: Contents) -> list[memoryview]:
         }
     )
     header += b" " * (-len(header) % 8)
-    packed = [memoryview(PREAMBLE.pack(MAGIC, FORMAT, len(header), xxh3_64_intdigest(header)) + header)]
-    for piece in pieces:
+    packed = [memoryview(PREAMBLE.pack(MAGIC, FORMAT, len(header), xxh3_64_intdigest(header)))]
+    for piece in [memoryview(header), *pieces]:
         packed += [piece, memoryview(bytes(-len(piece) % 8))]
     return packed
 
 
 def unpack(data: Bytes, name: str, *, with_texts: bool = True) -> Contents:
     """Check `data` and read it without copying. Errors call it `name`."""
-    if len(data) < PREAMBLE.size or data[: len(MAGIC)].tobytes() != MAGIC:
-        raise damaged(name, "it does not begin as a model does")
-    _, stored_format, header_size, header_digest = PREAMBLE.unpack_from(data.data)
-    require_format(stored_format, name)
-    header_end = PREAMBLE.size + header_size
+
+    def take(size: int) -> Bytes:
+        nonlocal data
+        if size > len(data):
+            raise ValueError("it is cut short")
+        piece, data = data[:size], data[size:]
+        return piece
+
+    return unpack_pieces(take, name, with_texts=with_texts)
+
+
+def unpack_pieces(take: Callable[[int], Bytes], name: str, *, with_texts: bool = True) -> Contents:
+    """`take(size)` gives the next of the pieces that `pack` made, or raises ValueError."""
+
+    def array(size: int, digest: str | None) -> Bytes:
+        piece, _padding = take(size), take(-size % 8)
+        if digest is not None and xxh3_64_hexdigest(piece.data) != digest:
+            raise ValueError("a checksum does not match")
+        return piece
+
     try:
-        header = orjson.loads(_checked(data[PREAMBLE.size : header_end], f"{header_digest:016x}").data)
-        arrays = _arrays(data[header_end:], header["arrays"])
-        tables = [
-            Table(
-                TableSpec(**entry["spec"]),
-                entry["documents"],
-                _pairs(arrays),
-                _pairs(arrays),
-                entry["pruned"],
+        magic, stored_format, header_size, header_digest = PREAMBLE.unpack(take(PREAMBLE.size).data)
+        if magic != MAGIC:
+            raise ValueError("it does not begin as a model does")
+        require_format(stored_format, name)
+        header = orjson.loads(array(header_size, f"{header_digest:016x}").data)
+        *counts, (texts_size, texts_digest) = header["arrays"]
+        arrays, tables = starmap(array, counts), {}
+        for entry in header["tables"]:
+            spec = TableSpec(**entry["spec"])
+            tables[spec.name] = Table(
+                spec, entry["documents"], _pairs(arrays), _pairs(arrays), entry["pruned"]
             )
-            for entry in header["tables"]
-        ]
-        model = Model({table.spec.name: table for table in tables}, header["version"], header["updated"])
-        return Contents(model, next(arrays).view(TEXT) if with_texts else no_texts(), header["positions"])
+        texts = array(texts_size, texts_digest if with_texts else None).view(TEXT)
+        model = Model(tables, header["version"], header["updated"])
+        return Contents(model, texts if with_texts else no_texts(), header["positions"])
     except ValueError as error:
         raise damaged(name, str(error)) from None
     except (AttributeError, KeyError, TypeError, StopIteration):
@@ -97,22 +113,6 @@ def require_format(stored_format: object, name: str) -> None:
 
 def damaged(name: str, why: str) -> ModelError:
     return ModelError(f"{name} is damaged ({why}): import a backup, or train a new model")
-
-
-def _checked(piece: Bytes, digest: str) -> Bytes:
-    if xxh3_64_hexdigest(piece.data) != digest:
-        raise ValueError("a checksum does not match")
-    return piece
-
-
-def _arrays(data: Bytes, entries: list[Any]) -> Iterator[Bytes]:
-    """Each array, checked when it is asked for."""
-    expected = sum(size + -size % 8 for size, _ in entries)
-    if expected != len(data):
-        raise ValueError(f"{len(data)} bytes of counts, where there should be {expected}")
-    for size, digest in entries:
-        yield _checked(data[:size], digest)
-        data = data[size + -size % 8 :]
 
 
 def _pairs(arrays: Iterator[Bytes]) -> PairCounts:

@@ -20,7 +20,7 @@ from xxhash import xxh3_128
 from semtag.counts import redis_texts
 from semtag.counts.budget import fit
 from semtag.counts.memory import allocate
-from semtag.counts.packed import Bytes, Contents, damaged, pack, unpack
+from semtag.counts.packed import Bytes, Contents, damaged, pack, unpack, unpack_pieces
 from semtag.counts.redis_link import LOG, NEW_SNAPSHOT, NEW_TEXTS, SNAPSHOT, STATE, Link
 from semtag.counts.redis_state import LARGEST_ENTRY, State, next_head
 from semtag.counts.redis_texts import Buckets
@@ -174,20 +174,26 @@ class RedisStore(Store):
     def _read_snapshot(self, state: State) -> View | None:
         if not state.snapshot:
             return View(Model.empty(), State())
-        data, filled, digest = allocate(state.snapshot_bytes, np.uint8), 0, xxh3_128()
-        for number in itertools.count():
-            chunk = cast(bytes | None, self._client.hget(SNAPSHOT, str(number)))
-            if chunk is None:
-                break
-            digest.update(chunk)
-            try:
-                filled += lz4.decompress_block_into(chunk, data[filled:].data)
-            except DecompressionError:
-                return None
+        numbers, digest = itertools.count(), xxh3_128()
+
+        def take(size: int) -> Bytes:
+            # Each array has its own memory, or one idle table would keep the whole snapshot alive.
+            piece, filled = allocate(size, np.uint8), 0
+            while filled < size:
+                chunk = cast(bytes | None, self._client.hget(SNAPSHOT, str(next(numbers))))
+                if chunk is None:
+                    raise ValueError
+                digest.update(chunk)
+                filled += lz4.decompress_block_into(chunk, piece[filled:].data)
+            return piece
+
+        try:
+            model = unpack_pieces(take, self._title).model
+        except (ModelError, DecompressionError):
+            return None
         if digest.hexdigest() != state.snapshot:
             return None
-        model = unpack(data, self._title).model
-        return View(model, state.with_snapshot(model, state.snapshot, len(data)))
+        return View(model, state.with_snapshot(model, state.snapshot, state.snapshot_bytes))
 
     def _apply_log(self, view: View, state: State) -> View | None:
         first, end = view.mark.log_entries, state.log_entries

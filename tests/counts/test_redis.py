@@ -2,6 +2,8 @@
 
 import itertools
 import signal
+import weakref
+from dataclasses import replace
 
 import pytest
 import redis
@@ -16,7 +18,7 @@ from semtag.counts.store import Conflict, Move, StoreFull, StoreUnavailable, ope
 from semtag.counts.table import add_tables
 from semtag.errors import ModelError
 from semtag_services.stack.servers import RedisServer, free_port
-from tests.counts.samples import count, delta, eventually, model_of, text_hash
+from tests.counts.samples import SPEC, count, delta, eventually, model_of, text_hash
 
 COMPACTS = 6000  # a delta of this many triples does not fit the log of BUDGET
 BUDGET = 600_000
@@ -164,6 +166,17 @@ def test_damage_is_named_and_an_import_repairs_it(redis_url, client, spoil):
         store.load()
     store.restore(backup)
     assert store.load().tables == backup.model.tables
+
+
+def test_an_idle_table_does_not_keep_an_old_snapshot_in_memory(redis_url):
+    store = open_store(redis_url, BUDGET)
+    store.add(delta(1, COMPACTS) | delta(1, spec=replace(SPEC, name="de.senses")), [])
+    view = store.refresh(None)
+    old = weakref.ref(view.model.tables["en.senses"].pairs.values.base)
+    count(store, [2])
+    view = store.refresh(view)
+    assert view.model.version == 2
+    assert old() is None
 
 
 def test_the_budget_stays_with_the_model(redis_url):
