@@ -39,7 +39,7 @@ class Clause:
         if self.subject is not None:
             position = "subject" if not self.passive else "indirect" if objects else "object"
             own.insert(0, Argument(self.subject, position, self._phrase(self.subject)))
-        self.arguments = [argument._replace(node=self._antecedent(argument.node)) for argument in own]
+        self.arguments = [argument._replace(node=self.antecedent(argument.node)) for argument in own]
 
     def dependent_words(self) -> dict[str, int]:
         """The words that a frame may ask for by name, and where each is."""
@@ -67,7 +67,7 @@ class Clause:
         return bool(tree.dependents(verb, "aux:pass")) or not tree.dependents(verb, "aux", *SUBJECT)
 
     def _subject(self) -> int | None:
-        """Its own, or else the one that it shares with a conjunct, a controller or the noun that it modifies."""
+        """Its own, or else a conjunct's, its controller, or the noun that it modifies."""
         tree, node = self.tree, self.top
         while not (subjects := tree.dependents(node, *SUBJECT)):
             relation, head = tree.relations[node], tree.heads[node]
@@ -152,9 +152,11 @@ class Clause:
             return
         if tree.relations[verb] == "acl:relcl":
             opening = min(tree.subtree(verb))
-            if self.subject in tree.subtree(verb) and opening in tree.subtree(self.subject or 0):
-                if tree.forms[opening] not in self._words.relative_pronouns:
-                    yield Argument(tree.heads[verb], "object")
+            opens_with_subject = any(
+                opening in tree.subtree(each) for each in tree.dependents(verb, *SUBJECT)
+            )
+            if opens_with_subject and tree.forms[opening] not in self._words.relative_pronouns:
+                yield Argument(tree.heads[verb], "object")
             return
         partners = [tree.heads[verb]] if tree.relations[verb] == "conj" else tree.dependents(verb, "conj")
         for partner in partners[:1]:
@@ -162,7 +164,7 @@ class Clause:
                 if abs(partner - verb) <= 2 and shared > max(partner, verb):
                     yield Argument(shared, "object")
 
-    def _antecedent(self, node: int) -> int:
+    def antecedent(self, node: int) -> int:
         """The noun that a relative pronoun stands for; any other word stands for itself."""
         tree = self.tree
         if tree.forms[node] not in self._words.relative_pronouns:
@@ -178,9 +180,8 @@ class Clause:
 def verbs(tree: Tree) -> Iterator[int]:
     """The verbs that have arguments of their own: of a chain, only the last."""
     for node, (tag, relation) in enumerate(zip(tree.tags, tree.relations, strict=True)):
-        if relation == "cop" and tree.heads[node] != NO_HEAD:
-            yield node
-        elif tag in ("VERB", "AUX") and not relation.startswith(("aux", "case", "mark", "flat", "fixed")):
+        is_function_word = relation.startswith(("aux", "case", "mark", "flat", "fixed"))
+        if relation == "cop" or (tag in ("VERB", "AUX") and not is_function_word):
             yield node
 
 

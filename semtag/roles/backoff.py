@@ -30,6 +30,7 @@ class Context(NamedTuple):
                 [("v,sc", self.verb, self.slot_class)],
                 [("v,nc", self.verb, self.noun_class)],
                 [("vc,s", verb_class, self.slot) for verb_class in self.verb_classes],
+                [("s,nc", self.slot, self.noun_class)],  # our addition: what a noun class does under any verb
             ],
             [[("sc", self.slot_class)]],
         ]

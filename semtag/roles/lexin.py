@@ -99,7 +99,7 @@ def frames_of(frame: str, headword: str) -> tuple[Frame, ...]:
     """Every way to fill `frame`. A headword such as "tar sig för" brings words of its own."""
     verb, *particles = headword.split()
     forms = verb_forms([verb])
-    found = []
+    found: list[Frame] = []
     for reading in readings(frame):
         # A few frames spell the verb out: "A räcker ut x".
         at = next((index for index, symbol in enumerate(reading) if symbol == "&" or symbol in forms), None)
@@ -208,7 +208,7 @@ def _slots(symbols: Reading, prepositions: Iterable[int]) -> tuple[tuple[Slot, .
 
 
 def _with_other_sorts(slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
-    """Lexin names the typical filler only. A house that "har" rooms is no A: it gets a free letter for a thing."""
+    """Lexin names the typical filler only. A house that "har" rooms is no A, so it gets a free x, y or z."""
     used = {slot.role for slot in slots} | {slot.partner for slot in slots}
     free = {
         sort: iter([role for role in SORTS if SORTS[role] != sort and role not in used])

@@ -25,7 +25,7 @@ def _irregular_forms(verb: str) -> list[str]:
     table = _irregular_verbs()
     for cut in range(len(verb)):
         prefix, base = verb[:cut], verb[cut:]
-        # Any word may stand before a longer verb ("planlägger"), but a short one may be a mere ending ("arbetar").
+        # Any word may stand before most verbs ("planlägger"), but some may be mere endings ("arbetar").
         if base in table and (not prefix or PREFIXES.fullmatch(prefix) or (cut > 2 and base not in ENDINGS)):
             stem_forms = [verb[:-2] + "a", verb[:-2]] if base.endswith("er") and len(base) > 3 else []
             return [prefix + form for form in table[base]] + stem_forms

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from semtag.document import MAX_CHARACTERS
+
 MAX_TOKENS = 1000  # in one sentence
 NO_HEAD = -1
 COLUMNS = {"malt": 5, "conllu": 10}
@@ -103,6 +105,8 @@ def _tokens(block: list[Row], file_format: str) -> tuple[str, list[Token], list[
             raise _Malformed(number, f"expected token {position}, found {index[:20]!r}")
         if position > MAX_TOKENS:
             raise _Malformed(number, f"the sentence has more than {MAX_TOKENS} tokens")
+        if offset + len(form) > MAX_CHARACTERS:
+            raise _Malformed(number, f"the sentence has more than {MAX_CHARACTERS:,} characters")
         if not re.fullmatch(r"[0-9]{1,9}", head):
             raise _Malformed(number, f"the head {head[:20]!r} is not a token number")
         if position <= joined_until:

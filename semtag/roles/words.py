@@ -14,6 +14,7 @@ class Words(NamedTuple):
     time: frozenset[str]
     manner: frozenset[str]
     manner_ending: str
+    noun_inflections: tuple[tuple[str, str], ...]  # an ending, and what the lemma has in its place
     agent_preposition: str
 
 
@@ -21,11 +22,15 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def _inflections(endings: str) -> tuple[tuple[str, str], ...]:
+    return (("", ""), *(ending.partition(">")[::2] for ending in endings.split()))
+
+
 WORDS = {
     "sv": Words(
         person_pronouns=_set(
-            "jag mig mej du dig dej han honom hon henne hen vi oss ni er man en vem varandra någon nån ingen"
-            " envar alla många somliga"
+            "jag mig mej du dig dej han honom hon henne hen vi oss ni er man en vem varandra någon nån"
+            " ingen envar alla många somliga"
         ),
         either_pronouns=_set("de dem dom dessa andra båda bägge flera flesta några vissa vilka denne sig"),
         reflexives=_set("sig sej mig mej dig dej oss er"),
@@ -42,6 +47,10 @@ WORDS = {
         time=_set("i på under vid om efter före till sedan länge nu då snart idag igår imorgon tidigt sent"),
         manner=_set("bra illa väl så hur bättre sämre annorlunda"),
         manner_ending="t",
+        noun_inflections=_inflections(
+            "en et er ar na erna arna rna n t r or>a orna>a ar>e arna>e arna>are mmar>m mmarna>m mmen>m lar>el"
+            " larna>el net>en ret>er män>man männen>man mannen>man ödrar>oder ödrarna>oder"
+        ),
         agent_preposition="av",
     ),
     "en": Words(
@@ -58,6 +67,7 @@ WORDS = {
         time=_set("in on at during for by over within after before until since"),
         manner=_set(""),
         manner_ending="ly",
+        noun_inflections=_inflections("s es ies>y men>man"),
         agent_preposition="by",
     ),
 }

@@ -1,0 +1,81 @@
+"""Dependency trees for raw text, from spaCy."""
+
+import functools
+import re
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from semtag.errors import ResourceError
+from semtag.roles.treebank import MAX_TOKENS, NO_HEAD, Sentence, Token
+from semtag.text.analysis import Analysis
+
+MODELS = {"en": "en_core_web_md", "sv": "sv_core_news_md"}
+BATCH_SENTENCES = 64
+
+
+class Parser:
+    def __init__(self, lang: str, model: str | None = None) -> None:
+        model = model or MODELS[lang]
+        try:
+            import spacy
+        except ImportError:
+            raise ResourceError(
+                "roles in raw text need spaCy: install semtag with its 'spacy' extra"
+            ) from None
+        try:
+            self._pipeline = spacy.load(model, exclude=["ner"])
+        except OSError:
+            raise ResourceError(
+                f"roles in raw text need spaCy's {model}: run 'python -m spacy download {model}',"
+                f" or install spacy-model-{model} from conda-forge"
+            ) from None
+        self._lock = threading.Lock()
+        meta = self._pipeline.meta
+        self.name = f"{meta['lang']}_{meta['name']} {meta['version']}"
+        if "parser" not in self._pipeline.pipe_names or meta["lang"] != lang:
+            raise ResourceError(f"spaCy's {model} has no dependency parser for {lang!r}")
+
+    def parse(self, analysis: Analysis) -> list[Sentence]:
+        """The text's trees. Our own sentences bound the parser's memory, and keep a title apart."""
+        pieces = (_single_spaced(analysis.text, *bounds) for bounds in _sentence_bounds(analysis))
+        # spaCy keeps every new word for good, except in a memory zone, which one thread at a time may open.
+        with self._lock, self._pipeline.memory_zone():
+            parsed = self._pipeline.pipe(pieces, as_tuples=True, batch_size=BATCH_SENTENCES)
+            trees = [_tokens(span, offsets) for piece, offsets in parsed for span in piece.sents]
+        return [Sentence(str(number), analysis.text, tokens) for number, tokens in enumerate(trees, 1)]
+
+
+load_parser = functools.cache(Parser)
+
+
+def _sentence_bounds(analysis: Analysis) -> Iterator[tuple[int, int]]:
+    tokens = analysis.tokens
+    for sentence in np.split(tokens, np.flatnonzero(np.diff(tokens["sentence"])) + 1):
+        for first in range(0, len(sentence), MAX_TOKENS):
+            piece = sentence[first : first + MAX_TOKENS]
+            yield int(piece["start"][0]), int(piece["end"][-1])
+
+
+def _single_spaced(text: str, start: int, end: int) -> tuple[str, list[int]]:
+    """spaCy would make words of line breaks. Returns where in `text` each character was, too."""
+    offsets = [at for at in range(start, end) if at == start or not text[at - 1 : at + 1].isspace()]
+    return re.sub(r"\s+", " ", text[start:end]), offsets
+
+
+def _tokens(span: Any, offsets: list[int]) -> list[Token]:
+    return [
+        Token(
+            form=token.text,
+            lemma=token.lemma_ or token.text,
+            tag=token.pos_,
+            features=str(token.morph),
+            head=NO_HEAD if token.head.i == token.i else token.head.i - span.start,
+            relation=token.dep_,
+            start=offsets[token.idx],
+            end=offsets[token.idx + len(token) - 1] + 1,
+        )
+        for token in span
+    ]

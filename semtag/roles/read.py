@@ -1,0 +1,69 @@
+"""The input of `semtag roles`: files of trees, or whatever `semtag tag` reads."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from io import BufferedReader
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from semtag.document import Document
+from semtag.errors import DocumentError
+from semtag.formats.read import READ_ERRORS, STANDARD_INPUT, input_files, open_input, read_opened
+from semtag.roles.corpus import Passage
+from semtag.roles.install import ORIGINS
+from semtag.roles.treebank import COLUMNS, read_trees, tree_format
+
+if TYPE_CHECKING:
+    from semtag.tagger import Tagger
+
+MALFORMED_TREE = "malformed tree"
+DETECTION_SENTENCES = 20
+
+
+def read_passages(
+    paths: Sequence[Path],
+    tagger: "Tagger",
+    lang: str | None = None,
+    input_format: str | None = None,
+    text_field: str = "text",
+) -> Iterator[Passage | DocumentError]:
+    """Each passage with its language settled, and an error that begins "file:line: " for each fault."""
+
+    def prepare(document: Document) -> Document:
+        document = tagger.prepare(document)
+        if document.lang not in ORIGINS:
+            raise DocumentError(
+                f"roles work in {' and '.join(ORIGINS)}, not in {document.lang!r}", "language"
+            )
+        return document
+
+    for path in input_files(paths or [STANDARD_INPUT]):
+        name = "<stdin>" if path == STANDARD_INPUT else str(path)
+        try:
+            with ExitStack() as files:
+                stream = open_input(path, files)
+                file_format = input_format or tree_format(stream.peek().decode(errors="replace").splitlines())
+                if file_format not in COLUMNS:
+                    for item in read_opened(stream, path, input_format, text_field, prepare):
+                        yield Passage(item) if isinstance(item, Document) else item
+                    continue
+                trees = list(read_trees(_lines(stream), file_format))
+            opening = Document(id=name, text=" ".join(tree.text for tree in trees[:DETECTION_SENTENCES]))
+            language = lang or (
+                "sv" if file_format == "malt" or not opening.text.strip() else prepare(opening).lang
+            )
+        except (DocumentError, *READ_ERRORS) as error:
+            yield DocumentError(f"{name}: {error}")
+            continue
+        for tree in trees:
+            if tree.problem:
+                yield DocumentError(f"{name}:{tree.problem}", MALFORMED_TREE)
+            yield Passage.of_tree(tree, str(language))
+
+
+def _lines(stream: BufferedReader) -> Iterator[str]:
+    for number, line in enumerate(stream, 1):
+        try:
+            yield line.decode()
+        except UnicodeDecodeError:
+            raise DocumentError(f"line {number} is not UTF-8: save the file as UTF-8") from None
