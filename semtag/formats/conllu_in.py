@@ -1,7 +1,8 @@
-"""CoNLL-U as input: its tokens, lemmas and tags are taken as they are, so any language with a wordnet works."""
+"""CoNLL-U as input. Its tokens, lemmas and tags are kept, so any language with a wordnet works."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from conllu import TokenList
 from conllu.exceptions import ParseException
@@ -23,7 +24,7 @@ PARSERS = {name: lambda cells, at: cells[at] for name in FIELDS} | {
 
 
 class _Draft:
-    def __init__(self, line: int, comments: dict[str, str]) -> None:
+    def __init__(self, line: int, comments: dict[str, Any]) -> None:
         self.line, self.comments = line, comments
         self.pieces: list[str] = []
         self.length = 0

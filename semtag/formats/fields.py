@@ -140,4 +140,4 @@ def _whole(value: Any) -> Any:
 
 
 def _shown(value: Any) -> str:
-    return {dict: "an object", list: "a list"}.get(type(value)) or f"{value!r:.60}"
+    return f"{value!r:.60}"

@@ -70,7 +70,7 @@ def read_documents(
 def open_input(path: Path, files: ExitStack) -> BufferedReader:
     """The file or standard input, decompressed and past any byte-order mark. `files` closes it."""
     file = sys.stdin.buffer if path == STANDARD_INPUT else files.enter_context(path.open("rb"))
-    stream = BufferedReader(_Available(file), BUFFER_BYTES)
+    stream: BufferedReader = BufferedReader(_Available(file), BUFFER_BYTES)
     for magic, module in DECOMPRESSORS.items():
         if stream.peek().startswith(magic):
             file = files.enter_context(import_module(module).open(stream))

@@ -5,13 +5,12 @@ from typing import Any
 
 import orjson
 
-from semtag.document import MAX_RECORD_BYTES, Document
+from semtag.document import MAX_RECORD_BYTES, SCHEMA_VERSION, Document
 from semtag.errors import DocumentError
 from semtag.formats.fields import build_document, record_too_large
 from semtag.formats.markup import without_markup
 from semtag.formats.ninjs import from_ninjs, is_ninjs
 
-SCHEMA_VERSION = 1
 FIELDS = ("id", "title", "lang", "revision", "status", "embargo_until")
 OUTPUT_FIELDS = ("schema", "meta", "model", "senses", "concepts", "roles")
 

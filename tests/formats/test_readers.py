@@ -31,12 +31,15 @@ RSS = """<?xml version="1.0"?>
 <item><guid>2</guid></item>
 </channel></rss>"""
 NEWSML = """<newsMessage xmlns="http://iptc.org/std/nar/2006-10-01/"><itemSet>
-<newsItem guid="a" version="3" xml:lang="de-AT"><itemMeta><embargoed>2030-01-01T00:00:00Z</embargoed></itemMeta>
+<newsItem guid="a" version="3" xml:lang="de-AT">
+<itemMeta><embargoed>2030-01-01T00:00:00Z</embargoed></itemMeta>
 <contentMeta><headline>Flut</headline></contentMeta><contentSet><inlineXML>
-<html xmlns="http://www.w3.org/1999/xhtml"><head><title>x</title></head><body><p>Der <b>Fluss</b></p><p>steigt</p>
+<html xmlns="http://www.w3.org/1999/xhtml"><head><title>x</title></head>
+<body><p>Der <b>Fluss</b></p><p>steigt</p>
 </body></html></inlineXML></contentSet></newsItem>
 <newsItem guid="b" version="2"><itemMeta><pubStatus qcode="stat:canceled"/></itemMeta></newsItem>
-<newsItem guid="c"><itemMeta><embargoed/></itemMeta><contentMeta><headline>Soon</headline></contentMeta></newsItem>
+<newsItem guid="c"><itemMeta><embargoed/></itemMeta>
+<contentMeta><headline>Soon</headline></contentMeta></newsItem>
 </itemSet></newsMessage>"""
 CONLLU = """# newdoc id = d1
 # text = Er wohnt im Haus.
@@ -174,7 +177,7 @@ def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
 
 def test_a_live_pipe_is_served_before_it_closes(monkeypatch):
     reading, writing = os.pipe()
-    with open(reading) as stdin, open(writing, "w") as producer:
+    with os.fdopen(reading) as stdin, os.fdopen(writing, "w") as producer:
         monkeypatch.setattr(sys, "stdin", stdin)
         documents = read_documents([])
         for line, expected in zip(JSON_LINES.splitlines(), EXPECTED, strict=True):
@@ -200,9 +203,9 @@ def test_memory_is_flat(tmp_path, name, opening, item, closing):
 
 
 def test_a_web_page_gives_its_article(read):
-    page = """<!DOCTYPE html><html lang="en-GB"><head><meta charset="iso-8859-1"><title>Site</title></head><body>
-        <nav>Home</nav><article><h1>Café<br>news</h1><p>Fees&nbsp;rose.</p><aside>Ad</aside>Then<script>x</script>
-        </article><footer>Contact</footer></body></html>"""
+    page = """<!DOCTYPE html><html lang="en-GB"><head><meta charset="iso-8859-1"><title>Site</title></head>
+        <body><nav>Home</nav><article><h1>Café<br>news</h1><p>Fees&nbsp;rose.</p><aside>Ad</aside>
+        Then<script>x</script></article><footer>Contact</footer></body></html>"""
     expected = Document(id="page", title="Café news", text="Fees rose.\n\nThen", lang="en")
     assert read("page", page.encode("latin-1")) == [expected]
 
