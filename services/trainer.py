@@ -9,7 +9,7 @@ from semtag.counts.budget import parse_size
 from semtag.counts.store import Move, StoreUnavailable, open_store
 from semtag.counts.table import Tables
 from semtag.document import Document
-from semtag.errors import DocumentError, ModelError, ResourceError, SemtagError
+from semtag.errors import DocumentError, ModelError, SemtagError
 from semtag.trainer import Trainer
 
 from .agent import Agent, run_agent
@@ -43,16 +43,8 @@ class TrainerAgent(Agent):
                 "and no document is missed. To teach without an encoder, set SEMTAG_TRAINER_METHOD=fast",
                 level=logging.INFO,
             )
-        try:
-            self.trainer = Trainer(method=method, **self.settings.library_options)
-            tables = self.trainer.count([self.trainer.prepare(WARM_UP)])
-        except ResourceError as error:
-            if method != "deep":
-                raise
-            raise ResourceError(
-                f"the trainer cannot teach with deep: {error}. Set SEMTAG_ENCODER to a folder that holds "
-                "the encoder, or SEMTAG_TRAINER_METHOD=fast"
-            ) from error
+        self.trainer = Trainer(method=method, **self.settings.library_options)
+        tables = self.trainer.count([self.trainer.prepare(WARM_UP)])
         self.monitor.problem("encoder", None)
         with contextlib.suppress(StoreUnavailable):  # the worker waits for Redis
             self.store.check([table.spec for table in tables.values()])

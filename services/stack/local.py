@@ -34,6 +34,7 @@ def default_folder() -> Path:
 
 class Stack:
     def __init__(self, settings: Settings, folder: Path) -> None:
+        self.settings = settings
         self.folder = folder.absolute()
         self.redis = RedisServer(self.folder / "redis", _local_port(settings.model, "redis", "SEMTAG_MODEL"))
         brokers = "kafka://" + ",".join(settings.brokers)
@@ -74,8 +75,8 @@ class Stack:
     def start_services(self, names: Sequence[str], environment: Mapping[str, str]) -> list[Service]:
         services = []
         for name in names:
-            usual = MONITOR_PORTS[name]
-            services.append(Service(name, environment, port=usual if port_is_free(usual) else None))
+            usual = self.settings.monitor_port is None and port_is_free(MONITOR_PORTS[name])
+            services.append(Service(name, environment, port=MONITOR_PORTS[name] if usual else None))
             self._running.append(services[-1])
             services[-1].start()
         return services

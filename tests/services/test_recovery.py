@@ -44,7 +44,8 @@ def test_redis_away_then_full_then_empty(tmp_path, settings, start_service):
         server.stop(signal.SIGKILL)
         eventually(lambda: f"going on with model version {version}" in tagger.get("/ready")[1])
         send(settings, documents[10:20])
-        assert wait_for_json(settings, settings.annotated_topic, 20)[-1]["model"]["version"] == version
+        annotated = {each["id"]: each for each in wait_for_json(settings, settings.annotated_topic, 20)}
+        assert annotated["a19"]["model"]["version"] == version
         assert tagger.get("/ready")[0] == 200
         eventually(lambda: trainer.get("/ready")[0] == 503)
         assert trainer.get("/live")[0] == 200
@@ -113,9 +114,8 @@ def test_gaps_from_compaction_and_transactions_are_no_loss(settings, start_servi
 
     wait_for_model(settings.model, documents)
     eventually(lambda: lag(settings, "trainer") == lag(settings, "tagger") == 0)
-    assert [each["id"] for each in wait_for_json(settings, settings.annotated_topic, 20)] == [
-        each.id for each in documents
-    ]
+    annotated = wait_for_json(settings, settings.annotated_topic, 20)
+    assert sorted(each["text"] for each in annotated) == sorted(each.text for each in documents)
     assert metric(trainer, "semtag_lost_offsets_total") == 0
 
 

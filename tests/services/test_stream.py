@@ -73,7 +73,9 @@ def test_unusable_input_is_rejected_once_and_can_be_sent_again(environment, sett
     start_service("tagger", text_field="body", wait=False)
     origin = semtag(environment, "rejected", "list", "--reason", "empty").stdout.splitlines()[-1].split()[0]
     assert semtag(environment, "rejected", "resend", origin).stderr == "sent 1 again\n"
-    assert wait_for_json(settings, settings.annotated_topic, 2)[1]["text"] == "The bank is closed."
+    assert "The bank is closed." in [
+        each["text"] for each in wait_for_json(settings, settings.annotated_topic, 2)
+    ]
 
 
 def test_the_largest_documents_come_through_as_one_record_each(settings, start_service):

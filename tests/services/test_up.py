@@ -21,6 +21,7 @@ def environment():
         "SEMTAG_BROKERS": f"127.0.0.1:{free_port()}",
         "SEMTAG_MODEL": f"redis://127.0.0.1:{free_port()}",
         "SEMTAG_WEB_PORT": str(free_port()),
+        "SEMTAG_MONITOR_PORT": "0",
         "SEMTAG_TRAINER_METHOD": "fast",
     }
 
@@ -76,7 +77,7 @@ def test_up_shows_the_demo_keeps_its_data_and_leaves_no_process(up, environment,
     eventually(
         lambda: (
             "SEMTAG_TRAINER_METHOD=fast" in (log := (tmp_path / "up.log").read_text())
-            and "cannot teach with deep" in log
+            and "cannot load the encoder" in log
         )
     )
     sent = semtag(
