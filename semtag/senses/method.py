@@ -17,6 +17,12 @@ class Choices(NamedTuple):
     sense: NDArray[np.int32]
     confidence: NDArray[np.float32]
 
+    def at_least(self, confidence: float) -> "Choices":
+        if not confidence:
+            return self
+        sure = self.confidence >= np.float32(confidence)
+        return Choices(self.word[sure], self.sense[sure], self.confidence[sure])
+
 
 class Method(Protocol):
     @property

@@ -1,0 +1,168 @@
+"""The pair counts that a teacher writes and `fast` reads: a sense with a class or word near it.
+
+A pair's row is the entry; its column is the context's place, the context, and the sense's rank in the
+entry. So one search finds a context's counts for all the senses of a word.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from semtag.counts.pairs import PairCounts
+from semtag.senses import priors
+from semtag.senses.candidates import RANK_BITS, Candidates, Evidence, Indices
+from semtag.text.analysis import Analysis
+from semtag.wordnet import Lexicon
+
+PLACES = ("left", "right", "before", "after", "around")
+LEFT, RIGHT, BEFORE, AFTER, AROUND = range(len(PLACES))
+WINDOW = 3  # content words to each side
+CONTEXT_BITS = 22
+CONTEXT_MASK, RANK_MASK = (1 << CONTEXT_BITS) - 1, (1 << RANK_BITS) - 1
+WHOLE = 16  # the count of one sure occurrence
+LEAST = 2  # smaller shares of an occurrence are left out: they would be most of the pairs
+SMOOTHING = 3.0 * WHOLE
+
+Contexts = NDArray[np.int32]  # a row for each word: places and contexts packed, or -1
+Triples = NDArray[np.int64]  # three rows: row, column, count
+
+
+def context_classes(lexicon: Lexicon, prior: NDArray[np.float32]) -> Indices:
+    """The class that each entry stands for when it is another word's context."""
+    return lexicon.sense_synset[priors.likeliest_senses(lexicon, prior)]
+
+
+def contexts(analysis: Analysis, entry_classes: Indices) -> Contexts:
+    return _contexts(analysis.tokens, analysis.words, entry_classes)
+
+
+def shares(probabilities: NDArray[np.float64]) -> NDArray[np.int64]:
+    """Probabilities as the integers that are counted."""
+    return np.rint(probabilities * WHOLE).astype(np.int64)
+
+
+def pairs(
+    analysis: Analysis,
+    candidates: Candidates,
+    contexts: Contexts,
+    shares: NDArray[np.int64],
+    lexicon: Lexicon,
+) -> Triples:
+    return _pairs(
+        analysis.words, candidates.starts, candidates.senses, contexts, shares, lexicon.entry_senses
+    )
+
+
+def measure(
+    analysis: Analysis,
+    candidates: Candidates,
+    contexts: Contexts,
+    lexicon: Lexicon,
+    counts: PairCounts,
+    expected: Evidence,
+    evidence: Evidence,
+) -> None:
+    """For each place, the sum over its contexts of log P(sense | context) / P(sense), up to a constant."""
+    words = analysis.words, candidates.starts, candidates.senses
+    _measure(*words, contexts, *counts.arrays, expected, lexicon.entry_senses, evidence)
+
+
+@njit(cache=True, nogil=True)
+def _contexts(tokens: NDArray[np.void], words: NDArray[np.void], entry_classes: Indices) -> Contexts:
+    result = np.full((len(words), AROUND + 2 * WINDOW), -1, np.int32)
+    for number, word in enumerate(words):
+        sentence = tokens[word.first_token].sentence
+        for place, at in ((LEFT, word.first_token - 1), (RIGHT, word.last_token + 1)):
+            if 0 <= at < len(tokens) and tokens[at].sentence == sentence:
+                result[number, place] = place << CONTEXT_BITS | np.int64(tokens[at].form) & CONTEXT_MASK
+        slot = AROUND
+        for other in range(max(number - WINDOW, 0), min(number + WINDOW + 1, len(words))):
+            if other != number and tokens[words[other].first_token].sentence == sentence:
+                context = entry_classes[words[other].entry]
+                if abs(other - number) == 1:
+                    place = BEFORE if other < number else AFTER
+                    result[number, place] = place << CONTEXT_BITS | context
+                result[number, slot] = AROUND << CONTEXT_BITS | context
+                slot += 1
+    return result
+
+
+@njit(cache=True, nogil=True)
+def _pairs(
+    words: NDArray[np.void],
+    starts: Indices,
+    senses: Indices,
+    contexts: Contexts,
+    shares: NDArray[np.int64],
+    entry_senses: Indices,
+) -> Triples:
+    most = 0
+    for share in shares:
+        most += contexts.shape[1] * (share >= LEAST)
+    triples, size = np.empty((3, most), np.int64), 0
+    for number, word in enumerate(words):
+        if starts[number + 1] - starts[number] == 1:
+            continue
+        for candidate in range(starts[number], starts[number + 1]):
+            if shares[candidate] < LEAST:
+                continue
+            for context in contexts[number]:
+                if context >= 0:
+                    column = np.int64(context) << RANK_BITS | senses[candidate] - entry_senses[word.entry]
+                    triples[0, size], triples[1, size], triples[2, size] = (
+                        word.entry,
+                        column,
+                        shares[candidate],
+                    )
+                    size += 1
+    return triples[:, :size]
+
+
+@njit(cache=True, nogil=True)
+def _measure(
+    words: NDArray[np.void],
+    starts: Indices,
+    senses: Indices,
+    contexts: Contexts,
+    rows: NDArray[np.uint32],
+    row_starts: NDArray[np.int64],
+    columns: NDArray[np.uint32],
+    values: NDArray[np.int64],
+    expected: Evidence,
+    entry_senses: Indices,
+    evidence: Evidence,
+) -> None:
+    # Evidence with fewer rows than there are places asks for the first places only.
+    found = np.empty(len(evidence) if len(evidence) <= AROUND else contexts.shape[1], np.int64)
+    for number, word in enumerate(words):
+        if starts[number + 1] - starts[number] == 1:
+            continue
+        row = np.searchsorted(rows, word.entry)
+        if row == len(rows) or rows[row] != word.entry:
+            continue
+        end = row_starts[row + 1]
+        _search(columns, row_starts[row], end, contexts[number], found)
+        for slot, at in enumerate(found):
+            context, candidate = contexts[number, slot], starts[number]
+            while at < end and columns[at] >> RANK_BITS == context:
+                sense = entry_senses[word.entry] + (columns[at] & RANK_MASK)
+                while candidate + 1 < starts[number + 1] and senses[candidate] < sense:
+                    candidate += 1
+                if senses[candidate] == sense:
+                    ratio = np.float32(values[at]) / (np.float32(SMOOTHING) * expected[candidate])
+                    evidence[context >> CONTEXT_BITS, candidate] += np.log(np.float32(1) + ratio)
+                at += 1
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _search(
+    columns: NDArray[np.uint32], start: int, end: int, contexts: Indices, found: NDArray[np.int64]
+) -> None:
+    """Where each context's columns begin. The searches go in step, so that their cache misses overlap."""
+    found[:] = start
+    length = end - start
+    while length:
+        half = (length + 1) // 2
+        for slot in range(len(found)):
+            found[slot] += half * (columns[found[slot] + half - 1] >> RANK_BITS < contexts[slot])
+        length -= half
