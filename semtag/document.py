@@ -1,10 +1,15 @@
 """The unit of input."""
 
+import hashlib
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from semtag.text.analysis import GivenSentences
 
 MAX_CHARACTERS = 500_000
 MAX_RECORD_BYTES = 4_000_000
+SCHEMA_VERSION = 1
 TITLE_BREAK = "\n\n"
 
 Status = Literal["usable", "withheld", "canceled"]
@@ -20,6 +25,7 @@ class Document:
     status: Status | None = None
     embargo_until: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
+    given: "GivenSentences | None" = None  # tokens that came with the text, with offsets into `content`
 
     @property
     def withdrawn(self) -> bool:
@@ -34,3 +40,12 @@ class Document:
     def text_offset(self) -> int:
         """Where `text` starts in `content`."""
         return len(self.title) + len(TITLE_BREAK) if self.title else 0
+
+
+def content_id(title: str | None, text: str) -> str:
+    """The id of a document that comes without one."""
+    return hashlib.blake2b(f"{title or ''}\0{text}".encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def as_document(source: str | Document) -> Document:
+    return Document(id=content_id(None, source), text=source) if isinstance(source, str) else source

@@ -9,7 +9,7 @@ import click
 
 from semtag.errors import SemtagError
 
-SHARED_MODULES = {"options"}
+SHARED_MODULES = {"inputs", "options"}
 
 
 class LazyGroup(click.Group):

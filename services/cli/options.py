@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+if TYPE_CHECKING:
+    from semtag.tagger import Tagger
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -46,7 +49,11 @@ resources = together(
         type=EXISTING_PATH,
         help="Use this wordnet; repeat to combine.",
     ),
-    click.option("--encoder", help="For deep: a model's name on the hub, or its folder."),
+    click.option(
+        "--encoder",
+        metavar="[LANG=]NAME,…",
+        help="For deep: a model on the hub, its folder, or 'multilingual'.",
+    ),
     click.option("--spacy-model", help="Analyse the text with this spaCy pipeline."),
 )
 
@@ -69,7 +76,51 @@ tagging = together(
     ),
 )
 
+PAPER_SETTINGS = {
+    "segment_size": "the words in a segment, n; 0 for sentences.  [default: the model's, or 7]",
+    "window_size": "the segments in a window, s.  [default: the model's, or 3]",
+    "min_class_frequency": "leave out classes that are rarer than this.",
+    "max_class_frequency": "leave out classes that are more frequent than this.",
+}
+
+
+def paper(*names: str) -> Callable[[Command], Command]:
+    """Options that reach the command together, as the mapping `paper`."""
+
+    def gather(context: click.Context, option: click.Parameter, value: int | None) -> None:
+        if value is not None:
+            context.params.setdefault("paper", {})[option.name] = value
+
+    return together(
+        *(
+            click.option(
+                f"--{name.replace('_', '-')}",
+                type=int,
+                callback=gather,
+                expose_value=False,
+                help=f"For paper: {PAPER_SETTINGS[name]}",
+            )
+            for name in names or PAPER_SETTINGS
+        )
+    )
+
+
 jobs = click.option(
     "--jobs", "-j", type=click.IntRange(1), help="Processes for large inputs.  [default: one a core]"
 )
 roles = click.option("--roles", is_flag=True, help="Semantic roles too (needs a spaCy parser).")
+
+
+def load_tagger(settings: dict[str, Any]) -> "Tagger":
+    """A tagger for a command that runs once, and so cannot wait for counts as the agent can."""
+    from semtag.tagger import Tagger
+
+    tagger = Tagger(**settings)
+    tables = list(tagger.model.tables)
+    kind = ".paper" if tagger.method == "paper" else ".senses"
+    if (tables or tagger.method == "paper") and not any(name.endswith(kind) for name in tables):
+        raise click.UsageError(
+            f"--model has no counts for {tagger.method}: make them with "
+            f"'semtag train{' --method paper' if tagger.method == 'paper' else ''}'"
+        )
+    return tagger
