@@ -95,6 +95,12 @@ def read_raganato(data: Path, key: Path) -> list[GoldText]:
     return texts
 
 
+def within(texts: list[GoldText], ids: str | None) -> list[GoldText]:
+    """The texts whose ids are in a range such as "d005-d013", or all."""
+    bounds = ids.split("-") if ids else None
+    return [text for text in texts if not bounds or bounds[0] <= text.id <= bounds[-1]]
+
+
 def read_pmb(data: Path, lang: str) -> Iterator[GoldText]:
     """Read a compressed CoNLL file of the Bank. Its lemmas are English in every language."""
     with lzma.open(data, "rt", encoding="utf-8") as file:
