@@ -1,6 +1,8 @@
 """The cache: files are fetched once and checked, and what is derived from them is built once."""
 
 import hashlib
+import math
+import mmap
 import os
 import shutil
 from collections.abc import Callable
@@ -9,9 +11,12 @@ from typing import Any
 
 import numpy as np
 import platformdirs
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from semtag.errors import ResourceError
+
+ARRAYS_FILE = "arrays.bin"
 
 
 def home() -> Path:
@@ -93,13 +98,26 @@ def _downloaded(filename: str, sha256: str, build: Callable[[Path], None]) -> Pa
 
 
 def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
-    for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+    """Write a folder's arrays to one file, as each mapped file holds a descriptor open.
+
+    The file is a run of aligned .npy records, the first of which has the names of the others.
+    """
+    with (folder / ARRAYS_FILE).open("xb") as file:
+        for array in (np.array(list(arrays), str), *arrays.values()):
+            npy.write_array(file, np.asarray(array, order="C"), version=(1, 0), allow_pickle=False)
+            file.write(bytes(-file.tell() % npy.ARRAY_ALIGN))
 
 
 def load_arrays(folder: Path) -> dict[str, NDArray[Any]]:
     """A folder's arrays, memory-mapped and read-only."""
     try:
-        return {file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in folder.glob("*.npy")}
-    except (ValueError, EOFError) as error:
+        with (folder / ARRAYS_FILE).open("rb") as file:
+            mapped, arrays = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), []
+            while file.tell() < len(mapped):
+                npy.read_magic(file)
+                shape, _, dtype = npy.read_array_header_1_0(file)
+                arrays.append(np.frombuffer(mapped, dtype, math.prod(shape), file.tell()).reshape(shape))
+                file.seek(arrays[-1].nbytes + -arrays[-1].nbytes % npy.ARRAY_ALIGN, os.SEEK_CUR)
+        return dict(zip(arrays[0].tolist(), arrays[1:], strict=True))
+    except (ValueError, FileNotFoundError) as error:
         raise ResourceError(f"{folder} is damaged ({error}): delete it, and it is built again") from error

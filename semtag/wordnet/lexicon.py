@@ -77,7 +77,7 @@ class Lexicon:
                     column,
                     Strings(arrays[column], arrays[f"{column}_offsets"]) if is_text else arrays[column],
                 )
-        except (OSError, ValueError, KeyError) as error:
+        except (FileNotFoundError, ValueError, KeyError) as error:
             raise ResourceError(f"{folder} is damaged ({error}): delete it, and it is built again") from error
         self.lang: str = manifest["lang"]
         self.name: str = manifest["name"]

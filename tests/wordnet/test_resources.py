@@ -4,9 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 
 from semtag.errors import ResourceError
-from semtag.resources import adopt, cached, fetch, fetch_from_index, load_arrays, save_arrays
+from semtag.resources import ARRAYS_FILE, adopt, cached, fetch, fetch_from_index, load_arrays, save_arrays
 from tests.wordnet.tiny import write
 
 pytestmark = pytest.mark.usefixtures("own_home")
@@ -93,9 +96,21 @@ def test_an_error_does_not_show_the_password(index, monkeypatch):
     assert "secret" not in str(error.value)
 
 
-def test_arrays_come_back_and_damage_is_named(tmp_path):
+@given(st.lists(arrays(st.sampled_from(["u1", "?", "i8", "i4,u8"]), array_shapes(min_dims=0, min_side=0))))
+def test_arrays_come_back_aligned(tmp_path_factory, originals):
+    folder = tmp_path_factory.mktemp("arrays")
+    named = {f"array_{number}": array.T for number, array in enumerate(originals)}
+    save_arrays(folder, **named)
+    loaded = load_arrays(folder)
+    assert loaded.keys() == named.keys()
+    for name, array in loaded.items():
+        assert np.array_equal(array, named[name])
+        assert array.flags.aligned
+
+
+@pytest.mark.parametrize("size", [0, 50, 192, 500])
+def test_damage_to_arrays_is_named(tmp_path, size):
     save_arrays(tmp_path, numbers=np.arange(1000))
-    assert load_arrays(tmp_path)["numbers"].sum() == 499_500
-    os.truncate(tmp_path / "numbers.npy", 500)
+    os.truncate(tmp_path / ARRAYS_FILE, size)
     with pytest.raises(ResourceError, match="damaged"):
         load_arrays(tmp_path)
