@@ -1,14 +1,64 @@
 """A web page: its headline and its article, without the site around them."""
 
+from collections import Counter
+from collections.abc import Mapping
+
 from lxml import etree
 
 from semtag.document import MAX_RECORD_BYTES, Document
-from semtag.errors import DocumentError
 from semtag.formats.fields import build_document
-from semtag.formats.markup import html_to_text
+from semtag.formats.markup import UNSEEN, Paragraphs
 from semtag.formats.source import Entries, Source, attempt, not_utf8
 
-FURNITURE = "//nav | //aside | //footer | //dialog | /html/body/header | //*[@hidden or @role='navigation']"
+FURNITURE = frozenset({"aside", "dialog", "footer", "nav"})
+SCOPES = ("article", "main", "html")  # the first that holds any text is the story
+
+
+class _Page:
+    """A parser target that follows each scope's text and first <h1>, in one pass and with no tree."""
+
+    def __init__(self) -> None:
+        self.lang: str | None = None
+        self.link: str | None = None
+        self.title = Paragraphs(frozenset())
+        self.texts = {scope: Paragraphs(UNSEEN | FURNITURE) for scope in SCOPES}
+        self.headlines = {scope: Paragraphs(UNSEEN | FURNITURE) for scope in SCOPES}
+        self._parts = [self.title, *self.texts.values(), *self.headlines.values()]
+        self._open: list[str] = []
+        self._inside: Counter[str] = Counter()
+        self._headed: set[str] = set()
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag == "html":
+            self.lang = attributes.get("lang") or attributes.get("xml:lang")
+        elif tag == "link" and attributes.get("rel") == "canonical":
+            self.link = attributes.get("href")
+        is_masthead = tag == "header" and self._open[-1:] == ["body"]
+        if is_masthead or "hidden" in attributes or attributes.get("role") == "navigation":
+            tag = "nav"
+        self._open.append(tag)
+        self._inside[tag] += 1
+        for part in self._parts:
+            part.start(tag, attributes)
+
+    def end(self, _: str) -> None:
+        tag = self._open.pop()
+        if tag == "h1":
+            self._headed.update(scope for scope in SCOPES if self.headlines[scope].has_text)
+        self._inside[tag] -= 1
+        for part in self._parts:
+            part.end(tag)
+
+    def data(self, text: str) -> None:
+        if self._inside["title"] and not self._inside["svg"]:
+            self.title.data(text)
+        for scope in SCOPES:
+            if self._inside[scope]:
+                is_headline = self._inside["h1"] and scope not in self._headed
+                (self.headlines if is_headline else self.texts)[scope].data(text)
+
+    def close(self) -> "_Page":
+        return self
 
 
 def read(source: Source) -> Entries:
@@ -16,37 +66,17 @@ def read(source: Source) -> Entries:
 
 
 def _document(content: bytes, name: str | None) -> Document:
-    parser = etree.HTMLParser(
-        encoding=None if b"charset" in content[:4096].lower() else "utf-8", huge_tree=True
-    )
-    page = etree.fromstring(content or b" ", parser)
-    for error in parser.error_log:
-        if error.domain_name in ("I18N", "IO") or error.type_name == "ERR_INVALID_ENCODING":
-            raise not_utf8()
-        if error.level_name == "FATAL":
-            raise DocumentError(f"this HTML cannot be read: {error.message.strip()}")
-    if page is None:
-        return build_document()
-
-    headline = next(iter(page.xpath("(//article//h1 | //main//h1)") or page.xpath("//h1")), None)
-    title = " ".join(
-        _text(headline).split() if headline is not None else page.findtext(".//title", "").split()
-    )
-    for element in [*page.xpath(FURNITURE), *([headline] if headline is not None else [])]:
-        element.clear(keep_tail=True)
-    articles = page.xpath("//article[not(ancestor::article)]")
-    parts = articles or page.xpath("//main[not(ancestor::main)]") or [page]
-    link = page.xpath("string(//link[@rel='canonical']/@href)")
+    page, is_declared = _Page(), b"charset" in content[:4096].lower()
+    parser = etree.HTMLParser(target=page, encoding=None if is_declared else "utf-8", huge_tree=True)
+    etree.fromstring(content or b" ", parser)
+    if any("ENCODING" in error.type_name and "INVALID" in error.type_name for error in parser.error_log):
+        raise not_utf8()
+    scope = next((scope for scope in SCOPES if page.texts[scope].has_text), "html")
+    titles = (page.headlines[scope], page.headlines["html"], page.title)
     return build_document(
         id=name,
-        title=title,
-        text="\n\n".join(filter(None, map(_text, parts))),
-        lang=page.get("lang") or page.get("xml:lang"),
-        meta={"link": str(link)} if link else {},
+        title=next((" ".join(title.close().split()) for title in titles if title.has_text), None),
+        text=page.texts[scope].close(),
+        lang=page.lang,
+        meta={"link": page.link} if page.link else {},
     )
-
-
-def _text(element: etree._Element) -> str:
-    if element.tag == "html":
-        etree.strip_elements(element, "head")
-    return html_to_text(etree.tostring(element, method="html", encoding="unicode", with_tail=False))

@@ -4,6 +4,10 @@ import html
 import re
 from html.entities import html5
 
+from semtag.errors import DocumentError
+
+MAX_DEPTH = 1000  # the parser searches all open elements for each stray end tag
+
 BLOCKS = frozenset({
     "address", "article", "aside", "blockquote", "body", "br", "caption", "dd", "div", "dl", "dt",
     "figcaption", "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "ol",
@@ -43,9 +47,11 @@ def html_to_text(markup: str) -> str:
 
 
 class Paragraphs:
-    """A parser target that gathers visible text. It builds no tree, so deep nesting costs nothing."""
+    """A parser target that gathers visible text."""
 
     def __init__(self, unseen: frozenset[str] = UNSEEN) -> None:
+        self.has_text = False
+        self._depth = 0
         self._unseen = unseen
         self._unseen_depth = 0
         self._pieces: list[str] = []
@@ -59,12 +65,16 @@ class Paragraphs:
     def data(self, text: str) -> None:
         if not self._unseen_depth:
             self._pieces.append(text)
+            self.has_text = self.has_text or bool(text.strip())
 
     def close(self) -> str:
         paragraphs = (" ".join(paragraph.split()) for paragraph in "".join(self._pieces).split("\0"))
         return "\n\n".join(filter(None, paragraphs))
 
     def _boundary(self, tag: str, step: int) -> None:
+        self._depth += step
+        if self._depth > MAX_DEPTH:
+            raise DocumentError(f"the markup is nested more than {MAX_DEPTH:,} deep", "too_large")
         if tag in self._unseen:
             self._unseen_depth += step
         elif tag in BLOCKS:

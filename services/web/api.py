@@ -1,6 +1,7 @@
 """The HTTP API and the page's files. data/openapi.json describes every route."""
 
 import asyncio
+import re
 import secrets
 from collections.abc import Awaitable, Callable
 from importlib.resources import files
@@ -65,7 +66,7 @@ class Api:
     async def admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         if not self._token:
             # Another site could point its name at 127.0.0.1, and read the API through a browser.
-            if not is_loopback(request.url.host or ""):
+            if not is_loopback(re.sub(r":\d*$", "", request.host).strip("[]")):
                 return _error(403, "without SEMTAG_WEB_TOKEN, the host must be localhost or 127.0.0.1")
         elif request.path not in FILES:
             given = request.headers.get("Authorization", "").encode(errors="replace")

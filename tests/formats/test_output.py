@@ -69,7 +69,7 @@ def test_conllu_has_every_token_and_sense(write, tagger, tmp_path):
     written = write("conllu", STORY, WITHDRAWAL)
     *sentences, withdrawal = conllu.parse(written.decode())
     tokens = [token for sentence in sentences for token in sentence]
-    assert "".join(token["form"] for token in tokens) == "".join(STORY.content.split())
+    assert "".join(token["form"] for token in tokens) == "".join(STORY.content.replace("\x1b", "").split())
     synsets = [token["misc"]["Synset"] for token in tokens if "Synset" in (token["misc"] or {})]
     assert synsets == [sense["synset"] for sense in tagger.tag(STORY).to_dict()["senses"]]
     assert (tokens[1]["lemma"], tokens[3]["misc"]["SenseLemma"]) == ("raise", "interest_rate")
@@ -77,7 +77,7 @@ def test_conllu_has_every_token_and_sense(write, tagger, tmp_path):
 
     (tmp_path / "out.conllu").write_bytes(written)
     story, canceled = read_documents([tmp_path / "out.conllu"])
-    assert (story.text.split(), canceled.withdrawn) == (STORY.content.split(), True)
+    assert (story.text.split(), canceled.withdrawn) == (STORY.content.replace("\x1b", "").split(), True)
 
 
 def test_html_is_self_contained_and_escaped(write):

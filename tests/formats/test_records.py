@@ -99,7 +99,9 @@ def test_markup_is_removed(markup, text):
 
 
 def test_deep_nesting_and_stray_ends_lose_no_text():
-    assert html_to_text("<div>" * 5000 + "deep" + "</div>" * 5000 + "after") == "deep\n\nafter"
+    assert html_to_text("<div>" * 900 + "deep" + "</div>" * 900 + "after") == "deep\n\nafter"
+    with pytest.raises(DocumentError, match="nested"):
+        html_to_text("<b>" * 5000)
     assert html_to_text("one</body></html> two").split() == ["one", "two"]
 
 

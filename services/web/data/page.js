@@ -34,7 +34,7 @@ async function request(path, { headers, ...options } = {}) {
   const response = await fetch(path, { ...options, headers: { ...headers, ...authorization } });
   $("sign-in").hidden = response.status !== 401;
   if (response.status === 401) throw new Error(token ? "That token is not the right one." : "");
-  if (response.status >= 400) throw new Error((await response.json()).error);
+  if (response.status >= 400) throw new Error((await response.json().catch(() => ({}))).error ?? response.statusText);
   return response;
 }
 
@@ -168,7 +168,7 @@ async function showRising() {
 function bar(label, share, figure) {
   const meter = element("i", {});
   meter.style.setProperty("--share", percent(Math.abs(share)));
-  return element("div", { className: share < 0 ? "bar against" : "bar" }, element("span", {}, label), meter, element("span", {}, figure));
+  return element("div", { className: share < 0 ? "bar against" : "bar" }, element("span", { title: label }, label), meter, element("span", {}, figure));
 }
 
 const section = (title, nodes) => (nodes.length ? [element("h3", {}, title), ...nodes] : []);
@@ -211,6 +211,7 @@ async function openWord(word, sense, lang, explained) {
   $("sense").replaceChildren(element("div", {}, nodes));
   $("word").classList.add("open");
   $("word").focus({ preventScroll: true });
+  word.scrollIntoView({ block: "nearest" }); // on a phone the panel covers the lower part of the page
 }
 
 function closeWord() {
