@@ -18,6 +18,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import redis
 
@@ -64,6 +65,7 @@ class Worker:
         self._assignment = 0
         self._limit = 1
         self._pause = 0.0
+        self._thread = ThreadPoolExecutor(1)  # always the same, so that it reuses its memory
         self._busy = asyncio.Lock()
         self._ended: asyncio.Future[None] = asyncio.Future()
 
@@ -199,7 +201,7 @@ class Worker:
     async def _process(self, records: list[Record]) -> list[Message]:
         self.agent.monitor.beat()
         with _dying_after(2 * self.agent.settings.stuck_seconds):
-            return await asyncio.to_thread(self.agent.process, records)
+            return await asyncio.wrap_future(self._thread.submit(self.agent.process, records))
 
     async def _deliver(self, batch: Batch, messages: list[Message]) -> None:
         await self.publisher.publish(messages)

@@ -65,7 +65,7 @@ class Publisher:
             **connection(self.settings),
             enable_idempotence=True,
             compression_type="zstd",
-            max_batch_size=1 << 20,
+            max_batch_size=1 << 18,  # the default holds no two articles; larger ones cost page faults
             max_request_size=2**31 - 1,  # measured before compression: the topic's limit is the real one
             request_timeout_ms=20_000,
         )

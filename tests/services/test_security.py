@@ -39,7 +39,8 @@ def secured(tmp_path_factory):
     login = f'org.apache.kafka.common.security.plain.PlainLoginModule required user_semtag="{PASSWORD}";'
     properties = {
         "listeners": f"SASL_SSL://127.0.0.1:{sasl_port},SSL://127.0.0.1:{mutual_port}",
-        "listener.security.protocol.map": "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_SSL:SASL_SSL",
+        "listener.security.protocol.map": "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SSL:SSL,"
+        "SASL_SSL:SASL_SSL",
         "ssl.keystore.type": "PEM",
         "ssl.keystore.location": identity,
         "ssl.truststore.type": "PEM",
