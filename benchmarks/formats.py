@@ -17,7 +17,7 @@ from semtag.formats.read import read_documents
 from semtag.formats.write import FORMATS
 from semtag.tagger import Tagger
 
-WORDS = 150_000
+WORDS = 60_000
 
 
 def samples(documents: list[Document], tagger: Tagger) -> Iterator[tuple[str, str, list[bytes]]]:
@@ -58,7 +58,7 @@ def samples(documents: list[Document], tagger: Tagger) -> Iterator[tuple[str, st
     yield (
         "CoNLL-U",
         "conllu",
-        [b"".join(FORMATS["conllu"].render(tagger.tag(each)) for each in documents[:60])],
+        [b"".join(FORMATS["conllu"].render(tagger.tag(each)) for each in documents[:40])],
     )
 
 

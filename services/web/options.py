@@ -14,7 +14,7 @@ class WebSettings(Variables):
     web_port: int = 18080
     web_token: str | None = field(default=None, repr=False)
     web_articles: int = 100_000
-    web_index_mb: int = 600
+    web_index_mb: int = 1000
 
     def __post_init__(self) -> None:
         if not self.web_token and not is_loopback(self.web_host):
