@@ -36,7 +36,7 @@ class Sense:
     explanation: dict[str, Any] | None = None
 
     def to_nltk(self) -> "Synset":
-        from semtag.formats.nltk_synsets import to_nltk
+        from semtag.wordnet.nltk_synsets import to_nltk
 
         return to_nltk(self.synset)
 

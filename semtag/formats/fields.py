@@ -1,13 +1,12 @@
 """The rules for a document's fields. Every reader ends here, so all formats obey the same ones."""
 
-import hashlib
 import re
 from datetime import UTC, datetime
 from typing import Any
 
 import orjson
 
-from semtag.document import MAX_CHARACTERS, MAX_RECORD_BYTES, Document, Status
+from semtag.document import MAX_CHARACTERS, MAX_RECORD_BYTES, Document, Status, content_id
 from semtag.errors import DocumentError
 
 MAX_ID_CHARACTERS = 2000
@@ -39,7 +38,7 @@ def build_document(
         raise DocumentError(f"{length:,} characters, over the limit of {MAX_CHARACTERS:,}", "too_large")
     given_id = _id(id)
     document = Document(
-        id=given_id or hashlib.blake2b(f"{title or ''}\0{text}".encode(), digest_size=8).hexdigest(),
+        id=given_id or content_id(title, text),
         text=text,
         title=title,
         lang=language_code(lang),

@@ -90,9 +90,8 @@ class Desk:
 
     def _read_query(self, query: str) -> tuple[list[str], list[str]]:
         """An inflected word is looked up by its lemma, and the words of a phrase disambiguate each other."""
-        for lang in (
-            self._thesaurus.languages if len(query.split()) == 1 else (None, *self._thesaurus.languages)
-        ):
+        languages = self._thesaurus.languages()
+        for lang in languages if len(query.split()) == 1 else (None, *languages):
             try:
                 record = orjson.loads(self.tag(Document(id="query", text=query, lang=lang)))
             except DocumentError:

@@ -32,8 +32,9 @@ def open_desk(settings: Settings, options: WebSettings, follower: Follower) -> D
     tagger = Tagger(
         method=settings.tagger_method, min_confidence=settings.min_confidence, **settings.library_options
     )
-    languages = list(dict.fromkeys([settings.lang or "en", "en", *installed_languages()]))
-    thesaurus = Thesaurus(tagger.lexicon, languages)
+    main = tagger.languages.main
+    # Asked each time, as a language may be installed while the service runs.
+    thesaurus = Thesaurus(tagger.lexicon, lambda: list(dict.fromkeys([main, "en", *installed_languages()])))
     index = Index(
         Redis.from_url(settings.redis_url, socket_timeout=10),
         f"semtag:web:{settings.group_prefix}",
@@ -42,7 +43,7 @@ def open_desk(settings: Settings, options: WebSettings, follower: Follower) -> D
         options.web_index_mb * 1_000_000,
     )
     desk = Desk(index, thesaurus, tagger, lambda: follower.model)
-    thesaurus.classes(orjson.loads(desk.tag(replace(WARM_UP, lang=languages[0]), explain=True)))
+    thesaurus.classes(orjson.loads(desk.tag(replace(WARM_UP, lang=main), explain=True)))
     return desk
 
 

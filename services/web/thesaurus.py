@@ -15,7 +15,7 @@ def concept_id(sense: Record, lang: str) -> str:
 
 
 class Thesaurus:
-    def __init__(self, lexicon_of: Callable[[str], Lexicon], languages: Sequence[str]) -> None:
+    def __init__(self, lexicon_of: Callable[[str], Lexicon], languages: Callable[[], Sequence[str]]) -> None:
         """The first of `languages` that has a concept describes it."""
         self._lexicon_of = lexicon_of
         self.languages = languages
@@ -48,7 +48,7 @@ class Thesaurus:
         """Concept ids, by language, then with nouns first, then in the wordnet's order."""
         ids = [
             self._concepts(lexicon).id(int(lexicon.sense_synset[sense]))
-            for lexicon in map(self._lexicon_of, self.languages)
+            for lexicon in map(self._lexicon_of, self.languages())
             for pos in PARTS_OF_SPEECH
             for sense in lexicon.senses(lexicon.find(lemma, pos))
         ]
@@ -62,7 +62,7 @@ class Thesaurus:
 
     def _find(self, name: str) -> tuple[Lexicon, int] | None:
         own_language, _, name = name.partition(":") if ":" in name[:4] else ("", "", name)
-        for lang in [own_language] if own_language else self.languages:
+        for lang in [own_language] if own_language else self.languages():
             with contextlib.suppress(SemtagError):
                 lexicon = self._lexicon_of(lang)
                 if (synset := lexicon.find_class(name)) >= 0:

@@ -9,11 +9,11 @@ import pytest
 
 from semtag.document import Document
 from semtag.errors import SemtagError
-from semtag.formats.nltk_synsets import to_nltk
 from semtag.formats.read import read_documents
 from semtag.formats.records import parse_record
 from semtag.formats.write import FORMATS
 from semtag.tagger import Tagger
+from semtag.wordnet.nltk_synsets import to_nltk
 
 STORY = Document(
     id="desk 7",

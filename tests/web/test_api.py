@@ -8,6 +8,7 @@ from semtag.document import MAX_CHARACTERS, MAX_RECORD_BYTES
 from semtag.errors import SemtagError
 from semtag_services.web.api import FILES, create_app
 from semtag_services.web.options import WebSettings
+from tests.wordnet.installed import installed
 
 
 @pytest.fixture
@@ -72,6 +73,18 @@ def test_tag_takes_json_and_plain_text(address, desk):
     assert as_json == as_text
     assert as_json["senses"][0]["ili"] == "i81364"
     assert "explanation" not in as_json["senses"][0]
+
+
+def test_one_concept_finds_three_languages(shared, get, publish):
+    installed("de", shared), installed("sv", shared)
+    publish("de", "Der Lastwagen blieb auf der Autobahn stehen.", "de")
+    publish("sv", "En lastbil välte på vägen.", "sv")
+    for query in ("vehicle", "Fahrzeug", "fordon"):
+        assert [matched(each) for each in get("/search", q=query)["articles"]] == [
+            ["lastbil"],
+            ["Lastwagen"],
+            ["lorry"],
+        ]
 
 
 @pytest.mark.parametrize(

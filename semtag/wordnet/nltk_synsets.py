@@ -7,7 +7,6 @@ from semtag.errors import SemtagError
 from semtag.wordnet import ENGLISH_SYNSETS, load_lexicon
 from semtag.wordnet.english import english_reader
 
-_reader = cache(english_reader)
 _lexicon = cache(load_lexicon)
 
 
@@ -20,4 +19,4 @@ def to_nltk(name: str) -> Any:
     if not 0 <= synset < ENGLISH_SYNSETS:
         raise SemtagError(f"{name} has no counterpart in WordNet 3.0, which is the wordnet that NLTK reads")
     offset, _, pos = _lexicon().synset_id[synset].partition("-")
-    return _reader().synset_from_pos_and_offset(pos, int(offset))
+    return english_reader().synset_from_pos_and_offset(pos, int(offset))
