@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 from importlib.resources import files
 
 from semtag.formats.records import parse_record
@@ -11,9 +12,16 @@ from .kafka import Publisher, read_topic
 from .printing import print_annotated
 from .settings import Settings
 
+_PATIENCE_SECONDS = 120
+
+log = logging.getLogger(__name__)
+
 
 def show_samples(settings: Settings) -> None:
-    asyncio.run(_stream_samples(settings))
+    try:
+        asyncio.run(asyncio.wait_for(_stream_samples(settings), _PATIENCE_SECONDS))
+    except TimeoutError:
+        log.warning("the samples have not come out yet; see 'semtag status' and 'semtag rejected list'")
 
 
 async def _stream_samples(settings: Settings) -> None:

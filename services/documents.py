@@ -8,9 +8,7 @@ from .kafka import Message, Record
 from .settings import Settings
 
 # Analysed at the start, so that loading and compiling, and their errors, come before any input.
-WARM_UP = Document(
-    id="warm-up", lang="en", text="The bank raised its interest rate, and the markets took off."
-)
+WARM_UP = Document(id="warm-up", text="The bank raised its interest rate, and the markets took off.")
 
 
 def document_of(record: Record, settings: Settings) -> Document:

@@ -13,6 +13,7 @@ from semtag.errors import SemtagError
 LOCAL_BROKER = "127.0.0.1:19092"
 LOCAL_REDIS = "redis://127.0.0.1:16379/0"
 MONITOR_PORTS = {"trainer": 19101, "tagger": 19102, "feeds": 19103, "web": 19104}
+MAX_MESSAGE_BYTES = 16 << 20  # compressed; holds the annotation of the largest document that we accept
 
 Method = Literal["fast", "deep", "paper"]
 _TOPIC = re.compile(r"[A-Za-z0-9._-]{1,249}")

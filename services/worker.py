@@ -17,7 +17,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import redis
@@ -126,18 +126,15 @@ class Worker:
                 self._wait_out(error)
             except Exception as error:  # Faust would restart the agent, and lose its place
                 self._end(error)
-        return await asyncio.Future()
+        return await asyncio.Future()  # no more batches: wait here to be cancelled
 
     async def _handle(self, batch: Batch) -> None:
         async with self._busy:
             if self._ended.done():
                 return
             try:
-                try:
+                async with self._rewinding_on_failure(batch):
                     await self._take_steps(batch)
-                except OUTAGES:
-                    await self.app.seek(batch.firsts)
-                    raise
                 if self.offsets.commit_is_due:
                     await self.offsets.commit()
             except Conflict:
@@ -149,6 +146,14 @@ class Worker:
             else:
                 self._pause = 0.0
                 self.agent.monitor.problem("outage", None)
+
+    @contextlib.asynccontextmanager
+    async def _rewinding_on_failure(self, batch: Batch) -> AsyncIterator[None]:
+        try:
+            yield
+        except OUTAGES:
+            await self.app.seek(batch.firsts)
+            raise
 
     def _wait_out(self, error: Exception) -> None:
         cause = error if isinstance(error, SemtagError) else f"Redis failed ({type(error).__name__})"
@@ -165,15 +170,11 @@ class Worker:
             self.agent.monitor.ready()
         batch = await self.offsets.align(batch)
         await self.progress.report_losses(batch)
-        started = time.monotonic()
         if await self._attempts.are_suspect(batch) or not await self._try_together(batch):
             for single in batch.singly():
                 await self._deliver(single, await self._try_alone(single.records[0]))
                 if self._ended.done():
                     return
-        if batch.records:
-            fitting = len(batch.records) * BATCH_SECONDS / (time.monotonic() - started)
-            self._limit = max(1, min(int(fitting), 4 * self._limit, MAX_BATCH_RECORDS))
 
     async def _try_together(self, batch: Batch) -> bool:
         try:
@@ -200,8 +201,12 @@ class Worker:
 
     async def _process(self, records: list[Record]) -> list[Message]:
         self.agent.monitor.beat()
+        started = time.monotonic()
         with _dying_after(2 * self.agent.settings.stuck_seconds):
-            return await asyncio.wrap_future(self._thread.submit(self.agent.process, records))
+            messages = await asyncio.wrap_future(self._thread.submit(self.agent.process, records))
+        fitting = int(len(records) * BATCH_SECONDS / (time.monotonic() - started))
+        self._limit = max(1, min(fitting, 4 * self._limit, MAX_BATCH_RECORDS))
+        return messages
 
     async def _deliver(self, batch: Batch, messages: list[Message]) -> None:
         await self.publisher.publish(messages)

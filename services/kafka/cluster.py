@@ -14,11 +14,10 @@ from aiokafka.structs import OffsetAndMetadata
 
 from semtag.errors import SemtagError
 
-from ..settings import Settings
+from ..settings import MAX_MESSAGE_BYTES, Settings
 from .client import Consumer, KafkaUnavailable, connection, deadline
 from .topic_ids import TopicIdRequest
 
-MAX_MESSAGE_BYTES = 16 << 20  # compressed; holds the annotation of the largest document that we accept
 RETENTION_WARNING = 0.75
 _REJECTED_RETENTION_MS = 30 * 24 * 3600 * 1000
 

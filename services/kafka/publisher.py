@@ -10,9 +10,9 @@ from typing import Self
 from aiokafka import AIOKafkaProducer
 from aiokafka.codec import zstd_encode
 
-from ..settings import Settings
+from ..settings import MAX_MESSAGE_BYTES, Settings
 from .client import Message, connection, deadline
-from .cluster import MAX_MESSAGE_BYTES, Cluster
+from .cluster import Cluster
 
 _FRAMING_BYTES = 1 << 16
 _QUEUED_MESSAGES = 256

@@ -1,5 +1,6 @@
 """The stack of `semtag up`: started in order, kept running, and stopped in reverse."""
 
+import asyncio
 import logging
 import os
 import signal
@@ -15,11 +16,13 @@ from filelock import FileLock, Timeout
 from semtag.errors import SemtagError
 from semtag.resources import home
 
+from ..kafka.cluster import Cluster
 from ..settings import MONITOR_PORTS, Settings
 from .servers import LOOPBACK, KafkaBroker, RedisServer, Server, port_is_free
 from .service import Service
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 600.0
+_HEALTHY_SECONDS = 300
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 log = logging.getLogger(__name__)
@@ -71,6 +74,14 @@ class Stack:
             log.info("starting %s on port %d", server.name, server.port)
             self._running.append(server)
             server.start()
+        asyncio.run(self._create_topics())  # so that any client finds them, services or not
+
+    async def _create_topics(self) -> None:
+        settings = self.settings
+        async with Cluster(settings) as cluster:
+            await cluster.create_topics(
+                [settings.documents_topic, settings.annotated_topic, settings.rejected_topic]
+            )
 
     def start_services(self, names: Sequence[str], environment: Mapping[str, str]) -> list[Service]:
         services = []
@@ -89,7 +100,8 @@ class Stack:
             time.sleep(0.5)
             for part in self._running:
                 if part.process and not part.process.running:
-                    refused = part.process.child.returncode > 0
+                    soon = time.monotonic() - part.process.started < _HEALTHY_SECONDS
+                    refused = soon and part.process.child.returncode > 0
                     pauses[part] = min(_LONGEST_PAUSE, 3 * pauses[part] or 5) if refused else _FIRST_PAUSE
                     log.warning("%s has ended; starting it again in %d s", part.name, pauses[part])
                     part.stop()

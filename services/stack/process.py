@@ -2,6 +2,7 @@
 
 import signal
 import subprocess
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO
@@ -27,6 +28,7 @@ class Process:
         output: IO[bytes] | int,
         environment: Mapping[str, str] | None = None,
     ) -> None:
+        self.started = time.monotonic()
         self.child = subprocess.Popen(
             command,
             stdin=subprocess.DEVNULL,

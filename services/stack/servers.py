@@ -11,6 +11,7 @@ from typing import Self
 
 from semtag.errors import SemtagError
 
+from ..settings import MAX_MESSAGE_BYTES
 from . import programs
 from .process import Process
 
@@ -151,7 +152,7 @@ _SINGLE_NODE = {
     "process.roles": "broker,controller",
     "node.id": 1,
     "controller.listener.names": "CONTROLLER",
-    "auto.create.topics.enable": "false",
+    "message.max.bytes": MAX_MESSAGE_BYTES,
     "num.network.threads": 2,
     "num.io.threads": 2,
     "background.threads": 2,

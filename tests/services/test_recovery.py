@@ -11,7 +11,6 @@ from aiokafka.admin import NewTopic, RecordsToDelete
 from benchmarks.topics import eventually, held, lag, metric, send
 from semtag.formats.records import dump_document
 from semtag_services.kafka.client import connection
-from semtag_services.kafka.cluster import MAX_MESSAGE_BYTES
 from semtag_services.stack.servers import RedisServer
 from tests.services.articles import library_checksum, made_up, stored
 from tests.services.helpers import administer, semtag, send_raw, wait_for_json
@@ -19,9 +18,7 @@ from tests.services.helpers import administer, semtag, send_raw, wait_for_json
 
 def make_topic(settings, **configuration):
     options = {key.replace("_", "."): str(value) for key, value in configuration.items()}
-    topic = NewTopic(
-        settings.documents_topic, 1, 1, topic_configs={"max.message.bytes": str(MAX_MESSAGE_BYTES)} | options
-    )
+    topic = NewTopic(settings.documents_topic, 1, 1, topic_configs=options)
     assert administer(settings, lambda admin: admin.create_topics([topic])).topic_errors[0][1] == 0
 
 
@@ -139,3 +136,26 @@ def test_a_waiting_trainer_warns_of_retention_and_rejects_on_its_own_topics(
             client.config_set("maxmemory", 0)
     send_raw(settings, [b"not JSON"])
     assert wait_for_json(settings, settings.rejected_topic, 1)[0]["stage"] == "trainer"
+
+
+def test_a_bad_feed_is_rolled_back_while_everything_runs(tmp_path, environment, settings, start_service):
+    good, bad, later = made_up(5), made_up(5, 10), made_up(5, 20)
+    start_service("trainer", wait=False)
+    tagger = start_service("tagger", wait=False)
+    send(settings, good)
+    wait_for_model(settings.model, good)
+    assert semtag(environment, "model", "export", tmp_path / "good").returncode == 0
+    pinned_topic = f"{settings.annotated_topic}.pinned"
+    start_service(
+        "tagger", wait=False, model=tmp_path / "good", group_prefix=pinned_topic, annotated_topic=pinned_topic
+    )
+    send(settings, bad)
+    wait_for_model(settings.model, good + bad)
+
+    assert semtag(environment, "model", "import", tmp_path / "good").returncode == 0
+    send(settings, later)
+    wait_for_model(settings.model, good + later)
+    eventually(lambda: metric(tagger, "semtag_model_version") == stored(settings.model).version)
+    eventually(lambda: lag(replace(settings, group_prefix=pinned_topic), "tagger") == 0)
+    versions = {each["model"]["version"] for each in wait_for_json(settings, pinned_topic, 15)}
+    assert versions == {stored(tmp_path / "good").version}

@@ -77,7 +77,8 @@ def test_aborted_transactions_are_not_read_and_markers_leave_no_lag(settings, st
 
 
 def test_an_output_topic_too_small_for_a_long_document_is_refused_at_the_start(environment, settings):
-    administer(settings, lambda admin: admin.create_topics([NewTopic(settings.annotated_topic, 1, 1)]))
+    small = NewTopic(settings.annotated_topic, 1, 1, topic_configs={"max.message.bytes": "1048588"})
+    administer(settings, lambda admin: admin.create_topics([small]))
     answer = semtag(environment, "run", "tagger")
     assert answer.returncode == 1
     assert f"topic {settings.annotated_topic} takes records of 1,048,588 bytes" in answer.stderr
