@@ -29,8 +29,8 @@ spec:
           livenessProbe: {tcpSocket: {port: 6379}, timeoutSeconds: 5}
           readinessProbe: {exec: {command: [sh, -c, "redis-cli ping | grep -q PONG"]}, timeoutSeconds: 5}
           resources:
-            requests: {cpu: 250m, memory: 2Gi}
-            limits: {memory: 4Gi}
+            requests: {cpu: 250m, memory: 3Gi}
+            limits: {memory: 5Gi}
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           volumeMounts:
             - {name: data, mountPath: /data}

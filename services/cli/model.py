@@ -131,15 +131,16 @@ def pair(
 
     A class is written as 08420278-n, i81364 or bank.n.02.
     """
-    from semtag.senses import paper_counts
+    from semtag.senses import learned, paper_counts
     from semtag.wordnet import load_lexicon
 
     with _open(location) as store:
         model = store.load()
     languages = {table.spec.lang for table in model.tables.values()}
     lang = lang or (languages.pop() if len(languages) == 1 else "en")
-    readers = {f"{lang}.paper": paper_counts.pair_weights}
-    tables = {name: table for name, table in model.tables.items() if name in readers}
+    tables = {
+        name: table for name, table in model.tables.items() if name in (f"{lang}.paper", f"{lang}.senses")
+    }
     if not tables:
         raise ModelError(f"{store.name} has no class pairs for {lang}; see 'semtag model info'")
 
@@ -153,7 +154,10 @@ def pair(
             click.echo(f"{lexicon.synset_id[number]}  {lexicon.synset_lemmas[number]}")
     for name, table in tables.items():
         table.spec.require(replace(table.spec, wordnet=lexicon.fingerprint))
-        count, probability, information = readers[name](table, *numbers)
+        if name.endswith(".paper"):
+            count, probability, information = paper_counts.pair_weights(table, *numbers)
+        else:
+            count, probability, information = learned.pair_weights(table, lexicon, *numbers)
         report = {"table": name, "count": count, "P": probability, "MI": information}
         if as_json:
             click.echo(orjson.dumps({"classes": [lexicon.synset_id[number] for number in numbers]} | report))

@@ -9,6 +9,7 @@ from semtag.counts.pairs import PairCounts
 from semtag.counts.store import Move, open_store
 from semtag.counts.table import Table, TableSpec
 from semtag.errors import ModelError, SemtagError
+from semtag.trainer import Trainer
 from semtag.wordnet import load_lexicon
 from semtag_services.cli.model import command
 from tests.counts.samples import count, delta, model_of, text_hash
@@ -72,3 +73,11 @@ def test_pair(tmp_path):
     assert (report["count"], report["P"], report["MI"]) == (2, 0.25, 2)
     with pytest.raises(SemtagError, match="no class bank:"):
         run("pair", "bank", "money.n.01", "--model", tmp_path)
+
+
+def test_pair_of_a_taught_table(tmp_path):
+    Trainer("en", method="fast").train(["The bank lent money to the village."], tmp_path)
+    report = json.loads(run("pair", "entity.n.01", "lend.v.01", "--model", tmp_path, "--json"))
+    assert report["table"] == "en.senses"
+    assert report["count"] > 0
+    assert json.loads(run("pair", "bank.n.02", "zebra.n.01", "--model", tmp_path, "--json"))["count"] == 0
