@@ -78,7 +78,7 @@ class Clause:
                 return head if is_participle else None
             if relation == "xcomp":
                 for controller in tree.dependents(head, "obj", "iobj"):
-                    if tree.forms[controller] not in self._words.reflexives:
+                    if tree.forms[controller] != "sig":
                         return controller
             elif relation not in ("conj", "advcl", "VC"):
                 return None
@@ -216,4 +216,5 @@ def span(clause: Clause, argument: Argument) -> tuple[int, int]:
     while last + 1 in inside:
         last += 1
     words = [node for node in range(first, last + 1) if tree.tags[node] != "PUNCT"] or [head]
-    return words[0], words[-1]
+    closed = words[-1] < last and tree.forms[words[-1] + 1] == ")" and "(" in tree.forms[words[0] : words[-1]]
+    return words[0], words[-1] + closed

@@ -23,6 +23,7 @@ class Frame(NamedTuple):
     text: str  # the whole frame, as the lexicon writes it
     slots: tuple[Slot, ...]
     words: tuple[str, ...] = ()  # particles and other words that must depend on the verb
+    needs: tuple[str, ...] = ()  # prepositions that are part of the headword: "beror på"
 
 
 class Entry(NamedTuple):

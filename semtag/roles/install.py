@@ -11,7 +11,7 @@ from semtag.errors import ResourceError
 from semtag.resources import cached, fetch, home
 from semtag.roles.frames import Entry, Frame, FrameLexicon, Slot
 
-COMPILER_VERSION = 1  # raise it when the same source would compile to other frames
+COMPILER_VERSION = 3  # raise it when the same source would compile to other frames
 
 
 class Origin(NamedTuple):
@@ -126,8 +126,13 @@ def _load(folder: Path) -> FrameLexicon:
             f"{folder} is damaged ({error}): delete it, and run 'semtag install' again"
         ) from error
     frames = [
-        Frame(text, tuple(Slot(role, tuple(shapes), *rest) for role, shapes, *rest in slots), tuple(words))
-        for text, slots, words in stored.pop("frames")
+        Frame(
+            text,
+            tuple(Slot(role, tuple(shapes), *rest) for role, shapes, *rest in slots),
+            tuple(words),
+            tuple(needs),
+        )
+        for text, slots, words, needs in stored.pop("frames")
     ]
     entries = {
         verb: [

@@ -107,10 +107,9 @@ def frames_of(frame: str, headword: str) -> tuple[Frame, ...]:
             raise FrameError("it does not show one place for the verb")
         after = (*(word for word in particles if word not in reading), *reading[at + 1 :])
         subject, fixed = _subject(reading[:at])
-        found += (
-            Frame(frame, _with_other_sorts(subject + slots), fixed + words)
-            for slots, words in _complements(after)
-        )
+        for slots, words in _complements(after):
+            needs = tuple(word for word in particles if word not in (*words, *reading))
+            found.append(Frame(frame, _with_other_sorts(subject + slots), fixed + words, needs))
     return tuple(dict.fromkeys(found))
 
 
@@ -211,9 +210,7 @@ def _with_other_sorts(slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
     """Lexin names the typical filler only. A house that "har" rooms is no A, so it gets a free x, y or z."""
     used = {slot.role for slot in slots} | {slot.partner for slot in slots}
     free = {
-        sort: iter([role for role in SORTS if SORTS[role] != sort and role not in used])
-        for sort in ("person", "thing")
+        "person": itertools.chain((role for role in "xyz" if role not in used), itertools.repeat("z")),
+        "thing": itertools.chain((role for role in "ABC" if role not in used), itertools.repeat("C")),
     }
-    return tuple(
-        slot._replace(other_sort=next(free[slot.sort], None)) if slot.sort else slot for slot in slots
-    )
+    return tuple(slot._replace(other_sort=next(free[slot.sort])) if slot.sort else slot for slot in slots)

@@ -141,11 +141,12 @@ class Matcher:
 def _matches(entries: Sequence[Entry], clause: Clause, shapes: list[set[str]]) -> Iterator[Match]:
     """Each frame whose fixed words are there, with its slots filled from left to right."""
     present = clause.dependent_words()
+    prepositions = {argument.marker for argument in clause.arguments}
     extracted = [index for index, fits in enumerate(shapes) if fits]
     has_subject = {"subject"} in shapes
     for entry in entries:
         for frame in entry.frames:
-            if frame.words and not all(word in present for word in frame.words):
+            if not (present.keys() >= set(frame.words) and prepositions.issuperset(frame.needs)):
                 continue
             named = {present[word] for word in frame.words}
             free = [index for index in extracted if clause.arguments[index].node not in named]

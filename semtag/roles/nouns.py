@@ -9,7 +9,7 @@ from semtag.roles.persons import Persons
 from semtag.roles.tree import Tree
 from semtag.roles.words import WORDS
 from semtag.senses.method import Choices
-from semtag.text.analysis import Analysis
+from semtag.text.analysis import COMPOUND_HEAD, Analysis
 from semtag.wordnet import PARTS_OF_SPEECH, Lexicon
 
 PERSON, GROUP, TIME, UNKNOWN = "noun.person", "noun.group", "noun.time", "unknown"
@@ -21,6 +21,7 @@ class SenseTag(NamedTuple):
     entry: int
     sense: int
     confidence: float
+    is_compound: bool  # the entry is only a guess at the word's head
 
 
 SenseTags = Mapping[
@@ -38,7 +39,8 @@ class Filler(NamedTuple):
 
 def sense_tags(analysis: Analysis, choices: Choices) -> SenseTags:
     words = analysis.words[choices.word]
-    tags = list(map(SenseTag, words["entry"].tolist(), choices.sense.tolist(), choices.confidence.tolist()))
+    columns = (words["entry"], choices.sense, choices.confidence, words["flags"] & COMPOUND_HEAD != 0)
+    tags = list(map(SenseTag, *(column.tolist() for column in columns)))
     # The head of a multiword is its first token ("take off") or its last ("prime minister").
     return {
         end: tag
@@ -76,6 +78,8 @@ class NounClasses:
         person = tag.confidence * self._persons.synsets[synset] + (
             1 - tag.confidence
         ) * self._persons.of_form(lemma)
+        if tag.is_compound:
+            person = (person + 2 * self._persons.of_form(form)) / 3
         return _by_probability(lemma, self._supersense(synset), float(person), "wordnet")
 
     def _name(self, tree: Tree, node: int, tag: SenseTag | None) -> Filler:
@@ -111,12 +115,17 @@ class NounClasses:
             or (tree.tags[node] == "ADJ" and "de" in determiners and form not in words.either_pronouns)
         ):
             return Filler(form, PERSON, "person", "pronoun")
-        if form in words.either_pronouns or form in words.relative_pronouns:
+        is_plural_adjective = tree.tags[node] == "ADJ" and form.endswith("a")  # "värnpliktiga ska ..."
+        if form in words.either_pronouns or form in words.relative_pronouns or is_plural_adjective:
             return Filler(form, "pronoun")
         return Filler(form, "other", "thing", "pronoun" if tree.tags[node] in ("PRON", "DET") else "phrase")
 
     def _supersense(self, synset: int) -> str:
-        return self._lexicon.supersenses[self._lexicon.synset_supersense[synset]] or UNKNOWN
+        lexicon = self._lexicon
+        name = lexicon.supersenses[lexicon.synset_supersense[synset]]
+        if name == "noun.Tops":  # "group" itself, and the other words that head a category
+            return "noun." + lexicon.synset_lemmas[synset].partition(",")[0]
+        return name or UNKNOWN
 
 
 def _by_probability(lemma: str, noun_class: str, person: float, evidence: str) -> Filler:

@@ -119,6 +119,10 @@ def _universal_relation(tree: Tree, node: int) -> str:
         return "ccomp" if finite else "xcomp"
     if relation == "OBJ" and tree.dependents(node, "mark"):  # betrakta x som y
         return "xcomp"
+    if (
+        relation == "OBJ" and tag in ("ADJ", "ADV") and tree.dependents(tree.heads[node], "obj")
+    ):  # göra x glad
+        return "xcomp"
     if relation == "ATT":
         return (
             "nmod" if tag != "VERB" else "acl:relcl" if finite else "acl" if tree.children[node] else "amod"

@@ -29,8 +29,8 @@ def _inflections(endings: str) -> tuple[tuple[str, str], ...]:
 WORDS = {
     "sv": Words(
         person_pronouns=_set(
-            "jag mig mej du dig dej han honom hon henne hen vi oss ni er man en vem varandra någon nån"
-            " ingen envar alla många somliga"
+            "jag mig mej du dig dej han honom hon henne hen vi oss ni er man en vem varandra"
+            " någon nån ingen envar alla många somliga"
         ),
         either_pronouns=_set("de dem dom dessa andra båda bägge flera flesta några vissa vilka denne sig"),
         reflexives=_set("sig sej mig mej dig dej oss er"),

@@ -27,10 +27,20 @@ def test_the_most_specific_level_with_evidence_answers():
         (subject("break", "boy", "noun.person"), "Agent")
     ] * 3
     assert ask(subject("break", "rock"), labels) == ("Instrument", 1, math.inf, 1)
-    # P(r|v,sc) and P(r|vc,s) give Instrument 1/4, and P(r|v,nc) gives it 1.
-    assert ask(subject("break", "hammer"), labels)[1:] == (0.5, 0, 2)
-    assert ask(subject("break", "girl", "noun.person"), labels)[:2] == ("Agent", pytest.approx(2.5 / 3))
-    assert ask(subject("cut", "knife"), labels) == ("Agent", 0.75, pytest.approx(math.log(3)), 3)
+    # P(r|v,sc) and P(r|vc,s) give Instrument 1/4, and P(r|v,nc) and P(r|s,nc) give it 1.
+    assert ask(subject("break", "hammer"), labels) == (
+        "Instrument",
+        2.5 / 4,
+        pytest.approx(math.log(5 / 3)),
+        2,
+    )
+    assert ask(subject("break", "girl", "noun.person"), labels)[:2] == ("Agent", 3.5 / 4)
+    assert ask(subject("cut", "wind", "noun.phenomenon"), labels) == (
+        "Agent",
+        0.75,
+        pytest.approx(math.log(3)),
+        3,
+    )
     assert ask(subject("break", "rock"), labels, evidence=2).level == 2
     assert ask(subject("break", "hammer"), labels, depth=1) is None
 
@@ -42,9 +52,9 @@ def test_the_threshold_falls_from_eight_to_zero():
 
 def test_an_answer_is_evidence_in_later_rounds():
     seeds = [(subject("break", "rock", classes=("a",)), "Instrument")] + [
-        (subject("say", "boy"), "Agent")
+        (subject("say", "boy", "noun.person"), "Agent")
     ] * 3
     near = Question(subject("crack", "stone", classes=("a", "b")), ROLES)
-    far = Question(subject("chip", "stone", classes=("b",)), ROLES)
+    far = Question(subject("chip", "frost", "noun.phenomenon", classes=("b",)), ROLES)
     assert bootstrap(seeds, [near, near, far], [Round(0, 1)])[far].role == "Agent"
     assert bootstrap(seeds, [near, near, far], [Round(2, 1), Round(0, 1)])[far].role == "Instrument"

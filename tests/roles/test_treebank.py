@@ -69,10 +69,13 @@ def test_any_text_gives_trees_or_messages(text, file_format):
 
 
 RELATIONS = {
-    malt: (list(TALBANKEN_TAGS), "SUB OBJ ADV PR CC UK IM VC ATT PRD ID ROOT".split()),
+    malt: (
+        list(TALBANKEN_TAGS),
+        ["SUB", "OBJ", "ADV", "PR", "CC", "UK", "IM", "VC", "ATT", "PRD", "ID", "ROOT"],
+    ),
     conllu: (
-        "VERB AUX NOUN PRON ADP".split(),
-        "nsubj obj obl cop conj xcomp acl:relcl pobj prep aux case".split(),
+        ["VERB", "AUX", "NOUN", "PRON", "ADP"],
+        ["nsubj", "obj", "obl", "cop", "conj", "xcomp", "acl:relcl", "pobj", "prep", "aux", "case"],
     ),
 }
 
