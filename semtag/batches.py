@@ -39,7 +39,7 @@ def batched(
 
 def mapped(work: Callable[[Batch], Result], batches: Iterable[Batch], jobs: int | None) -> Iterator[Result]:
     """`map`, on several processes once the job has proved large. An empty batch waits for all before it."""
-    jobs = (jobs or _cores()) if hasattr(os, "fork") else 1
+    jobs = (jobs or cores()) if hasattr(os, "fork") else 1
     batches, spent = filter(None, (remaining := iter(batches))), 0.0
     for number, batch in enumerate(batches):
         started = time.perf_counter()
@@ -51,7 +51,7 @@ def mapped(work: Callable[[Batch], Result], batches: Iterable[Batch], jobs: int 
             return
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -67,7 +67,7 @@ class Languages:
             raise SemtagError(f"no method is called {method!r}: choose from {', '.join(METHODS)}")
         if paper and method != "paper":
             raise SemtagError(f"{', '.join(paper)}: only the method paper has this setting")
-        self._stated = language_code(lang)
+        self._stated = _primary_code(lang)
         self.main = self._stated or "en"
         self._method, self._sense_frequencies, self._paper = method, sense_frequencies, paper or {}
         self._wordnets, self._spacy_model = [Path(path) for path in wordnets], spacy_model
@@ -94,7 +94,7 @@ class Languages:
         """The document with its language settled. Raises DocumentError if it cannot be analysed."""
         if len(document.text) + len(document.title or "") > MAX_CHARACTERS:
             raise DocumentError(f"the document has more than {MAX_CHARACTERS:,} characters", "too_large")
-        lang = language_code(document.lang) or self._stated
+        lang = _primary_code(document.lang) or self._stated
         if document.withdrawn:
             lang = lang or self.main
         else:
@@ -133,14 +133,14 @@ class Languages:
         return Mixture(lexicon, self._sense_frequencies, encoder and ENCODERS.get(encoder, encoder))
 
 
-def language_code(tag: str | None) -> str | None:
+def _primary_code(tag: str | None) -> str | None:
     """ "de" for "de", "DE", "de-AT" and "deu"; None where the tag names no language."""
     code = re.split("[-_]", (tag or "").strip().lower())[0]
-    if len(code) == 3 and code.isascii() and code.isalpha():
-        from langcodes import Language
+    if len(code) == 3:  # rare, and the table of codes is slow to import
+        from semtag.wordnet import codes
 
-        return Language.get(code).language
-    return code or None
+        code = codes.language_code(code) or code
+    return None if code in ("", "und") else code
 
 
 def _encoders(setting: str | None, main: str) -> dict[str, str]:
@@ -148,5 +148,5 @@ def _encoders(setting: str | None, main: str) -> dict[str, str]:
     encoders = {}
     for item in filter(None, map(str.strip, (setting or "").split(","))):
         named = re.fullmatch(r"([a-zA-Z]{2,3})=(.+)", item)
-        encoders[language_code(named and named[1]) or main] = named[2] if named else item
+        encoders[_primary_code(named and named[1]) or main] = named[2] if named else item
     return encoders

@@ -14,13 +14,14 @@ from semtag.senses.candidates import RANK_BITS, Candidates, Evidence, Indices
 from semtag.text.analysis import Analysis
 from semtag.wordnet import Lexicon
 
-PLACES = ("left", "right", "before", "after", "around")
-LEFT, RIGHT, BEFORE, AFTER, AROUND = range(len(PLACES))
-WINDOW = 3  # content words to each side
+# The tokens to the left and right, and the classes of the content words before and after. A wider window
+# more than doubles a model and gains nothing on the dev sets: the gloss vectors already know the topic.
+PLACES = ("left", "right", "before", "after")
+LEFT, RIGHT, BEFORE, AFTER = range(len(PLACES))
+WINDOW = 1
 CONTEXT_BITS = 22
 CONTEXT_MASK, RANK_MASK = (1 << CONTEXT_BITS) - 1, (1 << RANK_BITS) - 1
 WHOLE = 16  # the count of one sure occurrence
-LEAST = 2  # smaller shares of an occurrence are left out: they would be most of the pairs
 SMOOTHING = 3.0 * WHOLE
 
 Contexts = NDArray[np.int32]  # a row for each word: places and contexts packed, or -1
@@ -53,6 +54,14 @@ def pairs(
     )
 
 
+def class_pairs(counts: PairCounts, lexicon: Lexicon) -> Triples:
+    """The pairs whose context is a class, as (sense, class, count)."""
+    entries, columns, values = counts.triples()
+    kept = columns >> (RANK_BITS + CONTEXT_BITS) >= BEFORE
+    senses = lexicon.entry_senses[entries[kept]] + (columns[kept] & RANK_MASK)
+    return np.stack([senses, columns[kept] >> RANK_BITS & CONTEXT_MASK, values[kept]])
+
+
 def measure(
     analysis: Analysis,
     candidates: Candidates,
@@ -62,28 +71,22 @@ def measure(
     expected: Evidence,
     evidence: Evidence,
 ) -> None:
-    """For each place, the sum over its contexts of log P(sense | context) / P(sense), up to a constant."""
+    """For each place, log P(sense | context) / P(sense), up to a constant of the word."""
     words = analysis.words, candidates.starts, candidates.senses
     _measure(*words, contexts, *counts.arrays, expected, lexicon.entry_senses, evidence)
 
 
 @njit(cache=True, nogil=True)
 def _contexts(tokens: NDArray[np.void], words: NDArray[np.void], entry_classes: Indices) -> Contexts:
-    result = np.full((len(words), AROUND + 2 * WINDOW), -1, np.int32)
+    result = np.full((len(words), len(PLACES)), -1, np.int32)
     for number, word in enumerate(words):
         sentence = tokens[word.first_token].sentence
         for place, at in ((LEFT, word.first_token - 1), (RIGHT, word.last_token + 1)):
             if 0 <= at < len(tokens) and tokens[at].sentence == sentence:
                 result[number, place] = place << CONTEXT_BITS | np.int64(tokens[at].form) & CONTEXT_MASK
-        slot = AROUND
-        for other in range(max(number - WINDOW, 0), min(number + WINDOW + 1, len(words))):
-            if other != number and tokens[words[other].first_token].sentence == sentence:
-                context = entry_classes[words[other].entry]
-                if abs(other - number) == 1:
-                    place = BEFORE if other < number else AFTER
-                    result[number, place] = place << CONTEXT_BITS | context
-                result[number, slot] = AROUND << CONTEXT_BITS | context
-                slot += 1
+        for place, at in ((BEFORE, number - 1), (AFTER, number + 1)):
+            if 0 <= at < len(words) and tokens[words[at].first_token].sentence == sentence:
+                result[number, place] = place << CONTEXT_BITS | entry_classes[words[at].entry]
     return result
 
 
@@ -98,13 +101,13 @@ def _pairs(
 ) -> Triples:
     most = 0
     for share in shares:
-        most += contexts.shape[1] * (share >= LEAST)
+        most += contexts.shape[1] * (share > 0)
     triples, size = np.empty((3, most), np.int64), 0
     for number, word in enumerate(words):
         if starts[number + 1] - starts[number] == 1:
             continue
         for candidate in range(starts[number], starts[number + 1]):
-            if shares[candidate] < LEAST:
+            if not shares[candidate]:
                 continue
             for context in contexts[number]:
                 if context >= 0:
@@ -133,7 +136,7 @@ def _measure(
     evidence: Evidence,
 ) -> None:
     # Evidence with fewer rows than there are places asks for the first places only.
-    found = np.empty(len(evidence) if len(evidence) <= AROUND else contexts.shape[1], np.int64)
+    found = np.empty(len(evidence), np.int64)
     for number, word in enumerate(words):
         if starts[number + 1] - starts[number] == 1:
             continue
@@ -142,15 +145,15 @@ def _measure(
             continue
         end = row_starts[row + 1]
         _search(columns, row_starts[row], end, contexts[number], found)
-        for slot, at in enumerate(found):
-            context, candidate = contexts[number, slot], starts[number]
+        for place, at in enumerate(found):
+            context, candidate = contexts[number, place], starts[number]
             while at < end and columns[at] >> RANK_BITS == context:
                 sense = entry_senses[word.entry] + (columns[at] & RANK_MASK)
                 while candidate + 1 < starts[number + 1] and senses[candidate] < sense:
                     candidate += 1
                 if senses[candidate] == sense:
                     ratio = np.float32(values[at]) / (np.float32(SMOOTHING) * expected[candidate])
-                    evidence[context >> CONTEXT_BITS, candidate] += np.log(np.float32(1) + ratio)
+                    evidence[place, candidate] = np.log(np.float32(1) + ratio)
                 at += 1
 
 

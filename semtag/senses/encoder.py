@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -12,6 +13,7 @@ import onnxruntime
 import orjson
 import tokenizers
 
+from semtag.batches import cores
 from semtag.errors import ResourceError
 from semtag.resources import cached
 from semtag.senses.graph import Vectors
@@ -55,16 +57,22 @@ class Encoder:
         return self._run([[self._pieces(word) for word in passage[:MOST_WORDS]]])[0]
 
     def read_many(self, passages: Sequence[Sequence[str]]) -> Iterator[tuple[int, Vectors]]:
-        """Each passage's number and vectors, in any order. Those of equal length share a run."""
+        """Each passage's number and vectors, in any order, read on all cores."""
         by_length = defaultdict(list)
         for number, passage in enumerate(passages):
             words = [self._pieces(word) for word in passage[:MOST_WORDS]]
             by_length[sum(map(len, words))].append((number, words))
+        runs = []
         for length, alike in by_length.items():
             step = max(1, BATCH_PIECES // (length + 2))
-            for start in range(0, len(alike), step):
-                numbers, batch = zip(*alike[start : start + step], strict=True)
-                yield from zip(numbers, self._run(batch), strict=True)
+            runs += [alike[start : start + step] for start in range(0, len(alike), step)]
+        threads = ThreadPoolExecutor(cores())
+        try:
+            results = threads.map(self._run, ([words for _, words in run] for run in runs))
+            for run, vectors in zip(runs, results, strict=True):
+                yield from zip((number for number, _ in run), vectors, strict=True)
+        finally:
+            threads.shutdown(cancel_futures=True)
 
     def _pieces_of(self, word: str) -> list[int]:
         word = word[:LONGEST_WORD].encode(errors="ignore").decode()

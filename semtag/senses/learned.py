@@ -1,17 +1,19 @@
 """A taught table's marginals: how often the teacher read each sense, and saw each context class."""
 
+from math import log2
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 from semtag.counts.pairs import PairCounts
 from semtag.counts.table import Table
-from semtag.senses.candidates import Candidates, Evidence, Indices
-from semtag.senses.collocations import WHOLE, Triples
-from semtag.text.analysis import Analysis
+from semtag.senses.candidates import Candidates, Evidence, Indices, owners
+from semtag.senses.collocations import WHOLE, class_pairs
+from semtag.senses.paper_counts import PairWeights
 from semtag.wordnet import Lexicon
 
-SENSES, CONTEXT_CLASSES = 0, 1  # the rows of a table's totals
+SENSES, PAIRED_SENSES, PAIRED_CLASSES = range(3)  # the rows of a table's totals
 PRIOR_WEIGHT = 4 * WHOLE  # the wordnet's prior counts as so many occurrences
 HALF_TRUST = 30 * WHOLE  # after so many occurrences of a word, its taught weights count half
 
@@ -42,16 +44,29 @@ class SenseTotals:
         """Each candidate's expected share of its word, and how far each word's counts are trusted."""
         return _expect(candidates.starts, candidates.senses, self.of(table)[0], log_prior, log_expected)
 
-    @staticmethod
-    def triples(
-        analysis: Analysis, candidates: Candidates, shares: NDArray[np.int64], entry_classes: Indices
-    ) -> Triples:
-        read = np.flatnonzero(shares)
-        triples = np.empty((3, len(read) + len(analysis.words)), np.int64)
-        senses, classes = triples[:, : len(read)], triples[:, len(read) :]
-        senses[0], senses[1], senses[2] = SENSES, candidates.senses[read], shares[read]
-        classes[0], classes[1], classes[2] = CONTEXT_CLASSES, entry_classes[analysis.words["entry"]], WHOLE
-        return triples
+
+def marginals(sense_counts: NDArray[np.int64], pairs: PairCounts, lexicon: Lexicon) -> PairCounts:
+    """A table's totals, from (sense, count) of every word that was read and from the table's pairs."""
+    senses, classes, counts = class_pairs(pairs, lexicon)
+    rows = (SENSES, *sense_counts), (PAIRED_SENSES, senses, counts), (PAIRED_CLASSES, classes, counts)
+    return PairCounts.sum([PairCounts.from_triples(*row) for row in rows])
+
+
+def pair_weights(table: Table, lexicon: Lexicon, c: int, c_prime: int) -> PairWeights:
+    """How often an ambiguous word was read as c next to a word of c'. A class includes all below it."""
+    path_owners = owners(lexicon.path_offsets)
+    in_c, in_c_prime = np.zeros((2, len(lexicon.synset_pos)), bool)
+    in_c[path_owners[lexicon.path_classes == c]] = True
+    in_c_prime[path_owners[lexicon.path_classes == c_prime]] = True
+    senses, classes, counts = class_pairs(table.pairs, lexicon)
+    both = int(counts[in_c[lexicon.sense_synset[senses]] & in_c_prime[classes]].sum())
+    senses, counts = table.totals.row(PAIRED_SENSES)
+    with_c, everything = int(counts[in_c[lexicon.sense_synset[senses]]].sum()), int(counts.sum())
+    classes, counts = table.totals.row(PAIRED_CLASSES)
+    with_c_prime = int(counts[in_c_prime[classes]].sum())
+    if not both:
+        return PairWeights(0, 0.0 if with_c_prime else None, None)
+    return PairWeights(both, both / with_c_prime, log2(both * everything / (with_c * with_c_prime)))
 
 
 @njit(cache=True, nogil=True)

@@ -11,7 +11,7 @@ from semtag.counts.pairs import PairCounts
 from semtag.counts.table import Table, TableSpec
 from semtag.senses import clues, collocations, similarity, weights
 from semtag.senses.candidates import Candidates, Evidence, Indices
-from semtag.senses.learned import SenseTotals
+from semtag.senses.learned import SenseTotals, marginals
 from semtag.senses.method import Choices
 from semtag.senses.static import StaticTables
 from semtag.text.analysis import Analysis
@@ -107,17 +107,14 @@ class Mixture:
 
     def count(self, analyses: Sequence[Analysis]) -> Table:
         """No learned evidence is used, so that a document's counts depend on that document alone."""
-        pairs, totals = [], []
+        triples, sense_counts = [np.zeros((3, 0), np.int64)], [np.zeros((2, 0), np.int64)]
         for analysis in analyses:
-            reading = self.read(analysis)
+            candidates, contexts, *_ = reading = self.read(analysis)
             shares = collocations.shares(self.probabilities(reading, None))
-            pairs.append(
-                collocations.pairs(analysis, reading.candidates, reading.contexts, shares, self.lexicon)
-            )
-            totals.append(
-                self.totals.triples(analysis, reading.candidates, shares, self.static.entry_classes)
-            )
-        return Table(self.spec, len(analyses), _added(pairs), _added(totals))
+            triples.append(collocations.pairs(analysis, candidates, contexts, shares, self.lexicon))
+            sense_counts.append(np.stack([candidates.senses, shares]))
+        pairs = PairCounts.from_triples(*np.hstack(triples))
+        return Table(self.spec, len(analyses), pairs, marginals(np.hstack(sense_counts), pairs, self.lexicon))
 
     def _spec(self, method: str, encoder: str | float | None) -> TableSpec:
         recipe = {
@@ -127,10 +124,6 @@ class Mixture:
             "sense_frequencies": self.sense_frequencies,
         }
         return TableSpec(f"{self.lexicon.lang}.senses", self.lexicon.lang, self.lexicon.fingerprint, recipe)
-
-
-def _added(triples: Sequence[collocations.Triples]) -> PairCounts:
-    return PairCounts.from_triples(*np.concatenate(triples, axis=1)) if triples else PairCounts.empty()
 
 
 @njit(cache=True, nogil=True)
