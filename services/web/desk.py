@@ -44,12 +44,9 @@ class Desk:
 
     def search(self, query: str, names: Sequence[str], limit: int, before: int | None) -> Record:
         """Articles with all the named concepts; with none named, with what the words most likely mean."""
-        senses = self._thesaurus.senses_of(query)
-        if not names and not senses and query:
-            if self._thesaurus.describe(query):
-                names = [query]
-            else:
-                names, senses = self._read_query(query)
+        senses = self._thesaurus.senses_of(query) if query else []
+        if not names and not senses:
+            names = [query] if self._thesaurus.describe(query) else self._phrase(query)
         concepts = [self.concept(name) for name in names or senses[:1]]
         ids = [concept["id"] for concept in concepts]
         return {
@@ -88,21 +85,15 @@ class Desk:
         ]
         return {"hours": hours, "concepts": concepts}
 
-    def _read_query(self, query: str) -> tuple[list[str], list[str]]:
-        """An inflected word is looked up by its lemma, and the words of a phrase disambiguate each other."""
-        languages = self._thesaurus.languages()
-        for lang in languages if len(query.split()) == 1 else (None, *languages):
-            try:
-                record = orjson.loads(self.tag(Document(id="query", text=query, lang=lang)))
-            except DocumentError:
-                continue
-            if len(record["senses"]) == 1:
-                return [], self._thesaurus.senses_of(record["senses"][0]["lemma"])
-            if record["senses"]:
-                return list(
-                    dict.fromkeys(concept_id(sense, record["lang"]) for sense in record["senses"])
-                ), []
-        return [], []
+    def _phrase(self, query: str) -> list[str]:
+        """The concepts of several words, which disambiguate each other."""
+        if " " not in query:
+            return []
+        try:
+            record = orjson.loads(self.tag(Document(id="query", text=query)))
+        except DocumentError:
+            return []
+        return list(dict.fromkeys(concept_id(sense, record["lang"]) for sense in record["senses"]))
 
     def _page(self, hits: list[Hit], limit: int, ids: Sequence[str]) -> Record:
         articles = [self._excerpt(hit, set(ids)) for hit in hits]

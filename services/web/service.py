@@ -12,7 +12,6 @@ from redis import Redis, RedisError
 from semtag.counts.follower import Follower
 from semtag.errors import DocumentError, SemtagError
 from semtag.tagger import Tagger
-from semtag.wordnet import installed_languages
 
 from ..agent import Agent, run_agent
 from ..documents import WARM_UP
@@ -33,8 +32,7 @@ def open_desk(settings: Settings, options: WebSettings, follower: Follower) -> D
         method=settings.tagger_method, min_confidence=settings.min_confidence, **settings.library_options
     )
     main = tagger.languages.main
-    # Asked each time, as a language may be installed while the service runs.
-    thesaurus = Thesaurus(tagger.lexicon, lambda: list(dict.fromkeys([main, "en", *installed_languages()])))
+    thesaurus = Thesaurus(tagger.lexicon(main))
     index = Index(
         Redis.from_url(settings.redis_url, socket_timeout=10),
         f"semtag:web:{settings.group_prefix}",

@@ -34,6 +34,7 @@ def test_search_goes_down_the_hierarchy(get, query):
 def test_the_river_bank_does_not_find_lenders(get):
     slope, lender = get("/search", q="bank")["senses"][:2]
     assert "sloping land" in slope["gloss"]
+    assert get("/search", q="banks")["concepts"] == [slope]
     assert ids(get("/search", concept=slope["id"])) == ["river"]
     assert ids(get("/search", concept=lender["id"])) == ["lender"]
     assert ids(get("/search", q="lorry on the motorway")) == ["lorry"]
