@@ -15,6 +15,7 @@ import numpy as np
 import psutil
 
 from benchmarks.corpus import articles, word_count
+from benchmarks.peers import Peer
 from benchmarks.topics import eventually, lag, metric, send
 from semtag.counts.store import open_store
 from semtag.document import Document
@@ -22,24 +23,31 @@ from semtag.tagger import Tagger
 from semtag_services.documents import message_of
 from semtag_services.kafka import Publisher, read_topic
 from semtag_services.settings import Settings
-from semtag_services.stack.servers import KafkaBroker, RedisServer
+from semtag_services.stack.servers import KafkaBroker, RedisServer, Server
 from semtag_services.stack.service import Service
 
 ARTICLES_A_SECOND = 50
 WARM_UP_ARTICLES = 50
 
 
-def words_a_cpu_second(settings: Settings, worker: Service, documents: Sequence[Document]) -> float:
+def cpu_seconds(part: Service | Server) -> float:
+    assert part.process
+    return sum(psutil.Process(part.process.child.pid).cpu_times()[:4])
+
+
+def words_a_cpu_second(
+    settings: Settings, documents: Sequence[Document], worker: Service, *also: Server
+) -> float:
     """The worker is frozen while the documents are sent, and then works through them as a backlog."""
     assert worker.process
     process = psutil.Process(worker.process.child.pid)
     eventually(lambda: lag(settings, worker.name) == 0)
     process.suspend()
     send(settings, documents)
-    before = sum(process.cpu_times()[:2])
+    before = sum(map(cpu_seconds, (worker, *also)))
     process.resume()
     eventually(lambda: lag(settings, worker.name) == 0, 3600)
-    return sum(map(word_count, documents)) / (sum(process.cpu_times()[:2]) - before)
+    return sum(map(word_count, documents)) / (sum(map(cpu_seconds, (worker, *also))) - before)
 
 
 def library_words_a_cpu_second(
@@ -49,9 +57,8 @@ def library_words_a_cpu_second(
     tagger.tag_batch(warm_up)
     gc.freeze()
     before = time.process_time()
-    for start in range(0, len(documents), 100):
-        for annotation in tagger.tag_batch(documents[start : start + 100]):
-            annotation.to_json()
+    for document in documents:
+        tagger.tag(document).to_json()
     return sum(map(word_count, documents)) / (time.process_time() - before)
 
 
@@ -121,7 +128,7 @@ def main(model: str | None, count: int, seconds: int) -> None:
 
         settings, (trainer,) = phase("training", "trainer")
         with trainer:
-            training = words_a_cpu_second(settings, trainer.wait_until_ready(), for_training)
+            training = words_a_cpu_second(settings, for_training, trainer.wait_until_ready(), redis)
         if model:
             with open_store(model) as given:
                 store.restore(given.backup())
@@ -130,7 +137,7 @@ def main(model: str | None, count: int, seconds: int) -> None:
         settings, (tagger,) = phase("tagging", "tagger")
         with tagger:
             send(settings, warm_up)
-            streamed = words_a_cpu_second(settings, tagger.wait_until_ready(), timed)
+            streamed = words_a_cpu_second(settings, timed, tagger.wait_until_ready())
         library = library_words_a_cpu_second(redis.url, warm_up, timed)
 
         settings, (tagger, trainer) = phase("live", "tagger", "trainer")
@@ -141,10 +148,14 @@ def main(model: str | None, count: int, seconds: int) -> None:
             model_bytes = metric(tagger, "semtag_model_bytes")
             peak = peak_memory(tagger)
 
+    peer = Peer("nltk")
+    peer.seconds(warm_up)
+    nltk = sum(map(word_count, timed[:100])) / peer.seconds(timed[:100])
+
     print("| Measure | Result |\n|---|---|")
     print(f"| library, words per CPU-second | {library:,.0f} |")
-    print(f"| tagger agent, words per CPU-second | {streamed:,.0f} ({streamed / library:.0%}) |")
-    print(f"| trainer agent into Redis, words per CPU-second | {training:,.0f} |")
+    print(f"| tagger agent, words per CPU-second | {streamed:,.0f} ({streamed / library:.0%} of that) |")
+    print(f"| trainer and Redis, words per CPU-second | {training:,.0f} ({training / nltk:.1f}x NLTK) |")
     print(f"| latency at {ARTICLES_A_SECOND} articles/s: median; p99 | {median:.0f} ms; {p99:.0f} ms |")
     print(f"| tagger's peak memory, following a model of {model_bytes / 1e6:.0f} MB | {peak / 1e6:.0f} MB |")
 
