@@ -3,8 +3,9 @@
 import asyncio
 import queue
 import threading
-from collections.abc import Iterable, Sequence
-from concurrent.futures import Future
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 from aiokafka import AIOKafkaProducer
@@ -16,6 +17,7 @@ from .cluster import Cluster
 
 _FRAMING_BYTES = 1 << 16
 _QUEUED_MESSAGES = 256
+_POLL_SECONDS = 0.01
 
 
 def fits(message: Message) -> bool:
@@ -82,27 +84,33 @@ class Publisher:
 
 def publish_all(settings: Settings, topics: Sequence[str], messages: Iterable[Message]) -> int:
     """Publish from a source that may block, such as a pipe: in bulk if it is quick, at once if it is slow."""
-    return asyncio.run(_publish_all(settings, topics, messages))
-
-
-async def _publish_all(settings: Settings, topics: Sequence[str], messages: Iterable[Message]) -> int:
     waiting: queue.Queue[Message] = queue.Queue(_QUEUED_MESSAGES)
-    read: Future[None] = Future()
+    connected, exhausted = threading.Event(), threading.Event()
 
-    def read_all() -> None:
+    async def drain() -> int:
+        sent = 0
+        async with Publisher(settings, topics) as publisher:
+            connected.set()
+            while not (exhausted.is_set() and waiting.empty()):
+                batch = [waiting.get() for _ in range(waiting.qsize())]
+                await (publisher.publish(batch) if batch else asyncio.sleep(_POLL_SECONDS))
+                sent += len(batch)
+        return sent
+
+    def wait_until(condition: Callable[[], bool]) -> None:
+        while not (draining.done() or condition()):
+            time.sleep(_POLL_SECONDS)
+        if draining.done():
+            draining.result()  # before the source ends, that can only be an error
+
+    # The source stays in this thread, where Ctrl-C can interrupt it.
+    with ThreadPoolExecutor(1) as thread:
+        draining = thread.submit(asyncio.run, drain())
         try:
+            wait_until(connected.is_set)
             for message in messages:
+                wait_until(lambda: not waiting.full())
                 waiting.put(message)
-            read.set_result(None)
-        except Exception as error:
-            read.set_exception(error)
-
-    sent = 0
-    async with Publisher(settings, topics) as publisher:
-        threading.Thread(target=read_all, daemon=True).start()  # a daemon, as a pipe may never end
-        while not (read.done() and waiting.empty()):
-            batch = [waiting.get() for _ in range(waiting.qsize())]
-            await (publisher.publish(batch) if batch else asyncio.sleep(0.02))
-            sent += len(batch)
-    read.result()
-    return sent
+        finally:
+            exhausted.set()
+    return draining.result()

@@ -1,6 +1,9 @@
 """The promises that hold for every agent, shown on one that only copies."""
 
 import asyncio
+import os
+import signal
+import subprocess
 
 import orjson
 from aiokafka import AIOKafkaProducer
@@ -8,7 +11,7 @@ from aiokafka.admin import NewTopic
 
 from benchmarks.topics import eventually, lag, metric
 from semtag_services.kafka.client import connection
-from tests.services.helpers import ECHO, administer, semtag, send_raw, values, wait_for_json
+from tests.services.helpers import ECHO, SEMTAG, administer, semtag, send_raw, values, wait_for_json
 
 
 def numbered(count, start=0):
@@ -83,3 +86,13 @@ def test_an_output_topic_too_small_for_a_long_document_is_refused_at_the_start(e
     assert answer.returncode == 1
     assert f"topic {settings.annotated_topic} takes records of 1,048,588 bytes" in answer.stderr
     assert "max.message.bytes" in answer.stderr
+
+
+def test_send_publishes_from_an_open_pipe_and_ends_cleanly_on_ctrl_c(environment, settings):
+    send_raw(settings, [])
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*SEMTAG, "send"], env=os.environ | environment, **pipes) as sender:
+        print('{"id": "a1", "text": "The bank is open."}', file=sender.stdin, flush=True)
+        assert wait_for_json(settings, settings.documents_topic, 1)[0]["id"] == "a1"
+        sender.send_signal(signal.SIGINT)
+        assert (sender.wait(), sender.stderr.read().strip()) == (130, "semtag: interrupted")
