@@ -7,7 +7,7 @@ from pathlib import Path
 from semtag.wordnet.codes import language_code
 from semtag.wordnet.neutral import Sense, Wordnet
 
-_LEMMA_ROW = re.compile(r"(\d{8})-([nvars])\t(?:[\w-]+:)?lemma\t([^\t]+)")
+_ROW = re.compile(r"(\d{8})-([nvars])\t([^\t]+)\t?([^\t]*)")
 _NO_WORD = {"GAP!", "PSEUDOGAP!"}  # the language has no word for the concept
 
 
@@ -19,8 +19,12 @@ def read_omw_tab(path: Path, lang: str) -> Iterator[Wordnet]:
     if language_code(fields[1].strip()) != lang:
         return
     wordnet = Wordnet(path.stem, lang, licence=" ".join(fields[3:]).strip())
-    for row in filter(None, map(_LEMMA_ROW.match, rows)):
-        offset, pos, lemma = row[1], row[2].replace("s", "a"), row[3].strip()
-        if lemma not in _NO_WORD:
+    for number, line in enumerate(map(str.strip, rows), start=2):
+        if not line or line.startswith("#"):
+            continue
+        if not (row := _ROW.match(line)):
+            raise ValueError(f"line {number} is not '08420278-n<TAB>deu:lemma<TAB>word'")
+        offset, pos, lemma = row[1], row[2].replace("s", "a"), row[4].strip()
+        if row[3].rpartition(":")[2] == "lemma" and lemma not in _NO_WORD:  # not a definition or an example
             wordnet.senses.append(Sense(lemma.replace("_", " "), pos, f"{offset}-{pos}"))
     yield wordnet

@@ -58,7 +58,7 @@ def _read(path: Path, lang: str) -> Iterator[Source]:
     elif headwords := dictionary_language(path):
         if headwords == lang:
             yield read_freedict(path)
-    elif path.suffix == ".tab":
+    elif path.suffix.lower() == ".tab":
         from semtag.wordnet.omw_tab import read_omw_tab
 
         yield from read_omw_tab(path, lang)
@@ -84,11 +84,11 @@ def _is_resource(path: Path) -> bool:
     if path.is_dir() or dictionary_language(path):
         return True
     try:
-        if path.suffix == ".tab":
+        if path.suffix.lower() == ".tab":
             return _head(path).removeprefix(b"\xef\xbb\xbf").startswith(b"#") and b"lemma\t" in _head(path)
-        if path.name.endswith(_LMF_FILES):
+        if path.name.lower().endswith(_LMF_FILES):
             return b"<LexicalResource" in _head(path)
-        if path.name.endswith(_ARCHIVES):
+        if path.name.lower().endswith(_ARCHIVES):
             with tarfile.open(path) as archive:
                 files = (archive.extractfile(member) for member in archive if member.name.endswith(".xml"))
                 return any(file and b"<LexicalResource" in file.read(4096) for file in files)
@@ -98,5 +98,5 @@ def _is_resource(path: Path) -> bool:
 
 
 def _head(path: Path) -> bytes:
-    with _OPENERS.get(path.suffix, open)(path, "rb") as file:
+    with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
         return file.read(4096)

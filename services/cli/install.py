@@ -1,8 +1,9 @@
+from itertools import islice
 from pathlib import Path
 
 import click
 
-from semtag.errors import ResourceError
+from semtag.errors import DocumentError, ResourceError
 
 PACKAGE_FILES = ("wn-*.tar.gz", "wordllama-*.whl")  # what is otherwise fetched from the package index
 
@@ -53,12 +54,11 @@ def _install_frames(lang: str, folders: tuple[Path, ...]) -> None:
 
 
 def _warm_up(lang: str) -> None:
-    """Tag one sentence, which builds all that a tagger derives from the lexicon."""
+    """Tag a few words, which builds all that a tagger derives from the lexicon."""
     from semtag import Tagger
-    from semtag.errors import SemtagError
-    from semtag.wordnet import load_lexicon
 
+    tagger = Tagger(lang)
     try:
-        Tagger(lang=lang).tag(" ".join(list(load_lexicon(lang).entry_lemma)[-20:]))
-    except SemtagError as error:
-        click.echo(f"  the wordnet is ready, but raw text cannot be tagged yet: {error}", err=True)
+        tagger.tag(" ".join(islice(tagger.lexicon(lang).synset_lemmas, 5)))
+    except DocumentError as error:
+        click.echo(f"  {error}")

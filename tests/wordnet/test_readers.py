@@ -161,12 +161,13 @@ def test_cycles_and_dangling_links_do_no_harm(tmp_path, hypernyms):
         ("w.xml", lmf(ANIMALS).replace(' license="CC0"', ""), "license"),
         ("w.xml", lmf(ANIMALS, lang="fr"), "no wordnet for 'de'"),
         ("w.tab", "no header", "first line"),
+        ("w.TAB", tab([(BANK, "Bank")]) + f"{SHRUB},lemma,Busch", "line 3"),
         ("w.tab", tab([("99999999-n", "Nichts")]), "WordNet 3.0"),
         ("dict/data.noun", "00000000 not a synset\n", "cannot read"),
         ("gn/nomen.Tier.xml", "<synsets>", "nomen.Tier.xml"),
         ("freedict-deu-eng.dict.dz", "", "cannot read"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_file_gets_a_plain_error(tmp_path, name, content, message):
     write(tmp_path / name, content)
