@@ -25,6 +25,8 @@ def render(annotation: "Annotation") -> bytes:
     for number, (_, group) in enumerate(groupby(range(len(tokens)), key=lambda index: tokens[index][2]), 1):
         sentence = list(group)
         opening = sentence[0]
+        if opening and "\n\n" in content[tokens[opening - 1][1] : tokens[opening][0]]:
+            lines.append("# newpar")
         lines.append(f"# sent_id = {name}-{number}")
         lines.append(f"# text = {_one_line(content[tokens[opening][0] : tokens[sentence[-1]][1]])}")
         for (start, end), sharing in groupby(sentence, key=lambda index: tokens[index][:2]):

@@ -77,7 +77,7 @@ def test_conllu_has_every_token_and_sense(write, tagger, tmp_path):
 
     (tmp_path / "out.conllu").write_bytes(written)
     story, canceled = read_documents([tmp_path / "out.conllu"])
-    assert (story.text.split(), canceled.withdrawn) == (STORY.content.replace("\x1b", "").split(), True)
+    assert (story.text, canceled.withdrawn) == (STORY.content.replace("\x1b", ""), True)
 
 
 def test_html_is_self_contained_and_escaped(write):

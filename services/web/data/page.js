@@ -108,13 +108,13 @@ function showArticles(articles) {
   if (chosen && !chosen.isConnected) closeWord();
 }
 
-function showMeaning({ concepts, senses }) {
+function showMeaning({ concepts, senses, articles }) {
   const others = senses.filter((sense) => !concepts.some(({ id }) => id === sense.id));
   const q = view().get("q");
   $("heading").textContent = concepts.length ? concepts.map(({ label }) => label).join(" + ") : "Search";
   $("meaning").replaceChildren(element("div", {},
     concepts.map(({ gloss }) => element("p", { className: "faint" }, `${gloss}; and all that is narrower, in any language`)),
-    others.length && element("details", {},
+    others.length && element("details", { open: articles.length < 3 },
       element("summary", {}, `${others.length} other ${others.length > 1 ? "senses" : "sense"} of “${q}”`),
       element("ul", {}, others.map((sense) => element("li", {}, conceptLink(sense, sense.lemmas, { q }), `: ${sense.gloss}`))))));
 }
