@@ -28,7 +28,7 @@ span { text-decoration: underline 2px; text-underline-offset: .2em; cursor: help
 span:hover, span:focus { background: #8883 }
 span:hover::after, span:focus::after {
   content: attr(title); position: fixed; inset: auto 0 0; padding: 1rem; background: #222; color: #fff;
-  font: 1rem/1.4 system-ui, sans-serif
+  font: 1rem/1.4 system-ui, sans-serif; z-index: 1
 }
 </style>
 <body>
