@@ -20,7 +20,6 @@ from semtag.roles.matcher import Candidates, seeds
 from semtag.roles.tree import Tree
 from semtag.roles.treebank import Sentence, read_trees
 from semtag.roles.words import WORDS
-from semtag.tagger import Tagger
 
 ROLES = DATA / "roles"
 TALBANKEN = ROLES / "sv" / "talbanken_malt.txt"
@@ -50,7 +49,7 @@ def matched(lang: str, part: str = "test") -> Matched:
     else:
         with lzma.open(ROLES / "en" / f"en_ewt-up-{part}.conllu.xz", "rt", encoding="utf-8") as lines:
             sentences = list(read_trees(lines, "conllu"))
-    labeller = CorpusLabeller(read_frames(FRAMES[lang]), Tagger(lang=lang))
+    labeller = CorpusLabeller(read_frames(FRAMES[lang]))
     return Matched(sentences, labeller.match([Passage.of_tree(sentence, lang) for sentence in sentences]))
 
 

@@ -7,6 +7,7 @@ from semtag.roles.tree import NOMINAL_TAGS, Tree
 from semtag.roles.treebank import NO_HEAD
 from semtag.roles.words import Words
 
+MAX_CONJUNCTS = 25  # of one argument; a list that many verbs share would give roles by the square
 SUBJECT = ("nsubj", "csubj")
 VERB_CHAIN = ("aux", "cop")
 
@@ -189,12 +190,16 @@ def conjuncts(tree: Tree, node: int) -> list[int]:
     """A noun and those coordinated with it, which UD hangs under the first and others each under the last."""
     found = [node]
     for conjunct in found:
-        found += (
-            child
-            for child in tree.dependents(conjunct, "conj")
-            if tree.tags[child] in NOMINAL_TAGS and not tree.dependents(child, "cop", *SUBJECT)
-        )
-    return sorted(found)
+        found += _next_conjuncts(tree, conjunct)
+    return sorted(found)[:MAX_CONJUNCTS]
+
+
+def _next_conjuncts(tree: Tree, node: int) -> list[int]:
+    return [
+        child
+        for child in tree.dependents(node, "conj")
+        if tree.tags[child] in NOMINAL_TAGS and not tree.dependents(child, "cop", *SUBJECT)
+    ]
 
 
 def span(clause: Clause, argument: Argument) -> tuple[int, int]:
@@ -202,7 +207,9 @@ def span(clause: Clause, argument: Argument) -> tuple[int, int]:
     tree, head = clause.tree, argument.node
     outside = {clause.top, clause.verb, *tree.dependents(head, "cc", "parataxis")}
     if argument.phrase == "noun":
-        outside.update(conjuncts(tree, head), tree.dependents(head, "advcl", "expl", *SUBJECT, *VERB_CHAIN))
+        outside.update(
+            _next_conjuncts(tree, head), tree.dependents(head, "advcl", "expl", *SUBJECT, *VERB_CHAIN)
+        )
         if tree.dependents(head, "cop"):  # the rest of a copula's clause hangs here too
             outside.update(tree.dependents(head, "obl", "conj", "mark"))
         if head != clause.top and tree.heads[head] != clause.top:  # borrowed from another clause

@@ -1,10 +1,11 @@
 """Roles for files: all of the input is matched first, so that the bootstrap can learn from all of it."""
 
-import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
+from pathlib import Path
 
+from semtag.annotation import Annotation
 from semtag.document import Document
 from semtag.roles.frames import FrameLexicon
 from semtag.roles.labels import Label, label_corpus
@@ -12,10 +13,8 @@ from semtag.roles.matcher import Candidates, Matcher
 from semtag.roles.nouns import sense_tags
 from semtag.roles.parser import load_parser
 from semtag.roles.treebank import Sentence
-
-if TYPE_CHECKING:
-    from semtag.annotation import Annotation
-    from semtag.tagger import Tagger
+from semtag.tagger import Tagger
+from semtag.text.analysis import GivenToken
 
 BATCH = 256
 
@@ -30,15 +29,32 @@ class Passage:
 
     @staticmethod
     def of_tree(sentence: Sentence, lang: str) -> "Passage":
-        return Passage(Document(id=sentence.id, text=sentence.text, lang=lang), [sentence])
+        """Senses are chosen for the tree's own lemmas if it has them, and else for those of our analyser."""
+        given = None
+        if any(token.lemma != token.form for token in sentence.tokens):
+            given = [
+                [GivenToken(token.start, token.end, token.lemma, token.tag) for token in sentence.tokens]
+            ]
+        return Passage(Document(id=sentence.id, text=sentence.text, lang=lang, given=given), [sentence])
 
 
 class CorpusLabeller:
     """Labels passages in the language of `frames`, in place."""
 
-    def __init__(self, frames: FrameLexicon, tagger: "Tagger", spacy_model: str | None = None) -> None:
-        self._frames, self._tagger, self._spacy_model = frames, tagger, spacy_model
-        self._matcher = functools.cache(lambda lexicon: Matcher(frames, lexicon))
+    def __init__(
+        self,
+        frames: FrameLexicon,
+        *,
+        model: str | Path | None = None,
+        wordnets: Sequence[Path] = (),
+        spacy_model: str | None = None,
+    ) -> None:
+        self._frames, self._model, self._wordnets, self._spacy_model = frames, model, wordnets, spacy_model
+
+    @cached_property
+    def _tagger(self) -> Tagger:
+        """Built on first use: the paper's method needs no wordnet."""
+        return Tagger(self._frames.lang, model=self._model, wordnets=self._wordnets)
 
     def label(self, passages: Sequence[Passage]) -> None:
         _deal(passages, label_corpus(self.match(passages)))
@@ -57,25 +73,22 @@ class CorpusLabeller:
 
     def match(self, passages: Sequence[Passage]) -> list[list[Candidates]]:
         """The matcher's candidates for each sentence."""
+        matcher = Matcher(self._frames, self._tagger.lexicon(self._frames.lang))
         found = []
         for passage, annotation in self._tagged(passages):
-            matcher, senses = (
-                self._matcher(annotation.lexicon),
-                sense_tags(annotation.analysis, annotation.choices),
-            )
+            senses = sense_tags(annotation.analysis, annotation.choices)
             found += [matcher.match(sentence, senses) for sentence in passage.sentences]
         return found
 
-    def _tagged(self, passages: Sequence[Passage]) -> Iterator[tuple[Passage, "Annotation"]]:
+    def _tagged(self, passages: Sequence[Passage]) -> Iterator[tuple[Passage, Annotation]]:
         """Each passage with its senses. One that has no trees gets them."""
         for start in range(0, len(passages), BATCH):
             batch = passages[start : start + BATCH]
             annotations = self._tagger.tag_batch([passage.document for passage in batch])
             for passage, annotation in zip(batch, annotations, strict=True):
                 if not passage.sentences:
-                    passage.sentences = load_parser(self._frames.lang, self._spacy_model).parse(
-                        annotation.analysis
-                    )
+                    parser = load_parser(self._frames.lang, self._spacy_model)
+                    passage.sentences = parser.parse(annotation.analysis)
                 yield passage, annotation
 
 

@@ -11,7 +11,7 @@ from semtag.errors import ResourceError
 from semtag.resources import cached, fetch, home
 from semtag.roles.frames import Entry, Frame, FrameLexicon, Slot
 
-COMPILER_VERSION = 3  # raise it when the same source would compile to other frames
+COMPILER_VERSION = 8  # raise it when the same source would compile to other frames
 
 
 class Origin(NamedTuple):

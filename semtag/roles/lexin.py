@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from importlib import resources
 from pathlib import Path
@@ -58,16 +58,17 @@ def lexin_text(path: Path) -> str:
 
 def read_listings(text: str) -> list[Listing]:
     """After a header that explains the symbols, a frame and its headwords stand on alternating lines."""
-    lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-    lines = list(itertools.dropwhile(lambda line: "&" not in line[1] or "=" in line[1], lines))
-    return [
-        Listing(
-            number,
-            frame,
-            [re.sub(r"\s+\d+$", "", word.strip()) for word in headwords.split(",") if word.strip()],
+    filled = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    lines = deque(itertools.dropwhile(lambda line: "&" not in line[1] or "=" in line[1], filled))
+    listings = []
+    while lines:
+        number, frame = lines.popleft()
+        # A missing line must not turn every later frame into headwords.
+        words = lines.popleft()[1].split(",") if lines and "&" not in lines[0][1] else []
+        listings.append(
+            Listing(number, frame, [re.sub(r"\s\d+$", "", word.strip()) for word in words if word.strip()])
         )
-        for (number, frame), (_, headwords) in zip(lines[::2], lines[1::2], strict=False)
-    ]
+    return listings
 
 
 def is_verb_frame(frame: str) -> bool:
@@ -82,6 +83,8 @@ def read_lexin(text: str) -> FrameLexicon:
         if not is_verb_frame(frame):
             continue
         try:
+            if not headwords:
+                raise FrameError("no line of headwords follows it")
             found = [
                 (headword.lower(), frames_of(frame, headword.lower()))
                 for headword in dict.fromkeys(headwords)

@@ -76,13 +76,18 @@ class Matcher:
         sense_key = self._lexicon.sense_key[tag.sense] if tag else ""
         stages = _narrow(matches, sense_key, fillers)
         classes = tuple(dict.fromkeys(match.entry.verb_class for match in stages[-1]))
+        taken = {slot.role for match in stages[-1][:1] for slot in match.slots.values()}
 
         for index, argument in enumerate(clause.arguments):
             options = [[match for match in stage if index in match.slots] for stage in stages]
             if not options[0]:
                 # No frame lists every combination: ask the verb's other frames about this argument alone.
                 related = [
-                    match for match in matches if index in match.slots and match.entry.verb_class in classes
+                    match
+                    for match in matches
+                    if index in match.slots
+                    and match.entry.verb_class in classes
+                    and match.slots[index].role not in taken
                 ]
                 options = _narrow(related, sense_key, fillers)
             if not options[0]:
@@ -91,27 +96,12 @@ class Matcher:
                 is_first = node == argument.node
                 conjunct = argument._replace(node=node)
                 filler = fillers[index] if is_first else self._nouns.filler(clause, conjunct, senses)
-                allowed = _roles(options[0], index, is_first)
-                by_sense = _roles(options[1], index, is_first) or allowed
-                # The first conjunct has had its say in the choice of frames; the others have not.
-                left = _roles((is_first and options[2]) or options[1] or options[0], index, is_first, filler)
-                step, confidence = "frame", options[0][0].score / PERFECT_SCORE
-                if left.keys() != by_sense.keys() and filler.sort:
-                    step, confidence = filler.evidence, confidence * filler.certainty
-                elif by_sense.keys() != allowed.keys():
-                    step = "verb sense"
+                frames, step, confidence = _settle(options, index, is_first, filler)
+                allowed = frozenset(_roles(options[0], index, is_first))
                 slot = f"{argument.position} {argument.marker}".rstrip()
                 context = Context(verb, classes, slot, argument.position, filler.lemma, filler.noun_class)
-                yield Candidates(
-                    clause.verb,
-                    node,
-                    span(clause, conjunct),
-                    context,
-                    left,
-                    step,
-                    confidence,
-                    frozenset(allowed),
-                )
+                extent = span(clause, conjunct)
+                yield Candidates(clause.verb, node, extent, context, frames, step, confidence, allowed)
 
     def _shapes(self, tree: Tree, argument: Argument, filler: Filler) -> set[str]:
         """The kinds of slot that an argument can fill. With none, it does not count as an argument."""
@@ -176,6 +166,25 @@ def _narrow(matches: list[Match], sense_key: str, fillers: Sequence[Filler]) -> 
         by_sense,
         [match for match, count in zip(by_sense, clashes, strict=True) if count == fewest],
     ]
+
+
+def _settle(
+    stages: list[list[Match]], index: int, is_first: bool, filler: Filler
+) -> tuple[dict[str, str], str, float]:
+    """The roles that are left for an argument, the last step that ruled one out, and how sure that is."""
+    best, by_sense, by_nouns = stages
+    by_sense = by_sense or best
+    before_noun = _roles(by_sense, index, is_first)
+    # The first conjunct has had its say in the choice of frames; the others have not.
+    left = _roles(by_nouns if by_nouns and is_first else by_sense, index, is_first, filler)
+    confidence = best[0].score / PERFECT_SCORE
+    if filler.sort and left.keys() != before_noun.keys():
+        return left, filler.evidence, confidence * filler.certainty
+    return (
+        left,
+        "frame" if before_noun.keys() == _roles(best, index, is_first).keys() else "verb sense",
+        confidence,
+    )
 
 
 def _clash(slot: Slot, filler: Filler) -> bool:

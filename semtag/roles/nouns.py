@@ -65,7 +65,7 @@ class NounClasses:
         if tag and PARTS_OF_SPEECH[self._lexicon.entry_pos[tag.entry]] != "n":
             tag = None
         if tree.tags[node] == "NOUN":
-            return self._noun(tree.forms[node], tag)
+            return self._noun(tree.tokens[node].lemma.lower(), tag)
         if tree.tags[node] == "PROPN":
             return self._name(tree, node, tag)
         return self._pronoun(tree, node)
@@ -111,7 +111,7 @@ class NounClasses:
         determiners = {tree.forms[child] for child in tree.dependents(node, "det")}
         if (
             form in words.person_pronouns
-            or (form in ("den", "those") and tree.dependents(node, "acl:relcl"))
+            or (form in ("den", "de", "dem", "those") and tree.dependents(node, "acl:relcl"))
             or (tree.tags[node] == "ADJ" and "de" in determiners and form not in words.either_pronouns)
         ):
             return Filler(form, PERSON, "person", "pronoun")

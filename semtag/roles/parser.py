@@ -14,6 +14,8 @@ from semtag.text.analysis import Analysis
 
 MODELS = {"en": "en_core_web_md", "sv": "sv_core_news_md"}
 BATCH_SENTENCES = 64
+WORD = re.compile(r"\S+")
+WORD_ENDS = 25  # characters that the parser sees at each end of a word
 
 
 class Parser:
@@ -40,7 +42,7 @@ class Parser:
 
     def parse(self, analysis: Analysis) -> list[Sentence]:
         """The text's trees. Our own sentences bound the parser's memory, and keep a title apart."""
-        pieces = (_single_spaced(analysis.text, *bounds) for bounds in _sentence_bounds(analysis))
+        pieces = (_for_spacy(analysis.text, *bounds) for bounds in _sentence_bounds(analysis))
         # spaCy keeps every new word for good, except in a memory zone, which one thread at a time may open.
         with self._lock, self._pipeline.memory_zone():
             parsed = self._pipeline.pipe(pieces, as_tuples=True, batch_size=BATCH_SENTENCES)
@@ -59,10 +61,19 @@ def _sentence_bounds(analysis: Analysis) -> Iterator[tuple[int, int]]:
             yield int(piece["start"][0]), int(piece["end"][-1])
 
 
-def _single_spaced(text: str, start: int, end: int) -> tuple[str, list[int]]:
-    """spaCy would make words of line breaks. Returns where in `text` each character was, too."""
-    offsets = [at for at in range(start, end) if at == start or not text[at - 1 : at + 1].isspace()]
-    return re.sub(r"\s+", " ", text[start:end]), offsets
+def _for_spacy(text: str, start: int, end: int) -> tuple[str, list[int]]:
+    """A sentence as the parser should see it, and where in `text` each of its characters is.
+
+    spaCy makes words of line breaks, and takes quadratic time on long runs of punctuation. So words get
+    single spaces, and a very long one loses its middle.
+    """
+    words, offsets = [], []
+    for word in WORD.finditer(text, start, end):
+        kept = list(range(*word.span()))
+        del kept[WORD_ENDS:-WORD_ENDS]
+        words.append("".join(text[at] for at in kept))
+        offsets += [*kept, word.end()]
+    return " ".join(words), offsets
 
 
 def _tokens(span: Any, offsets: list[int]) -> list[Token]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import cache
 from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from semtag.document import Document
 from semtag.errors import DocumentError
@@ -12,9 +12,7 @@ from semtag.formats.read import READ_ERRORS, STANDARD_INPUT, input_files, open_i
 from semtag.roles.corpus import Passage
 from semtag.roles.install import ORIGINS
 from semtag.roles.treebank import COLUMNS, read_trees, tree_format
-
-if TYPE_CHECKING:
-    from semtag.tagger import Tagger
+from semtag.tagger import Tagger
 
 MALFORMED_TREE = "malformed tree"
 DETECTION_SENTENCES = 20
@@ -22,15 +20,16 @@ DETECTION_SENTENCES = 20
 
 def read_passages(
     paths: Sequence[Path],
-    tagger: "Tagger",
     lang: str | None = None,
     input_format: str | None = None,
     text_field: str = "text",
+    wordnets: Sequence[Path] = (),
 ) -> Iterator[Passage | DocumentError]:
     """Each passage with its language settled, and an error that begins "file:line: " for each fault."""
+    tagger = cache(lambda: Tagger(lang, wordnets=wordnets))  # to settle the language of a text
 
     def prepare(document: Document) -> Document:
-        document = tagger.prepare(document)
+        document = tagger().prepare(document)
         if document.lang not in ORIGINS:
             raise DocumentError(
                 f"roles work in {' and '.join(ORIGINS)}, not in {document.lang!r}", "language"
@@ -62,7 +61,7 @@ def read_passages(
 
 
 def _lines(stream: BufferedReader) -> Iterator[str]:
-    for number, line in enumerate(stream, 1):
+    for number, line in enumerate(stream.read().splitlines(), 1):
         try:
             yield line.decode()
         except UnicodeDecodeError:

@@ -1,5 +1,6 @@
 """One tree shape for the matcher: Universal Dependencies, into which the other schemes are converted."""
 
+import unicodedata
 from collections.abc import Iterator
 
 from semtag.roles.treebank import NO_HEAD, Sentence
@@ -26,7 +27,7 @@ CLEARNLP_RELATIONS = {
 class Tree:
     def __init__(self, sentence: Sentence) -> None:
         self.tokens = sentence.tokens
-        self.forms = [token.form.lower() for token in self.tokens]
+        self.forms = [unicodedata.normalize("NFC", token.form.lower()) for token in self.tokens]
         self.tags = [token.tag for token in self.tokens]
         self.heads = [token.head for token in self.tokens]
         self.relations = [token.relation for token in self.tokens]

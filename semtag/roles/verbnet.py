@@ -42,6 +42,7 @@ PHRASES = {  # a syntactic restriction's pattern -> the kinds of phrase that mee
     "to_be|small_clause|ppart": ("predicative", "infinitive"),
     "adv_loc": ("place", "direction"),
 }
+ORIGINS, ENDS = {"Initial_Location", "Source"}, {"Destination", "Goal"}
 PERSON_TYPES = {"animate", "human", "organization", "int_control"}
 PARTICLES = {"apart", "away", "down", "out", "there", "together", "up"}
 
@@ -136,12 +137,22 @@ def _frame(class_id: str, frame: dict[str, Any], sorts: dict[str, Sort | None]) 
             words += [value] * (value in PARTICLES)
             text.append(value)
         elif tag == "NP":
+            if len(prepositions) > len(_SOURCE) and value in ORIGINS | ENDS:  # both are often just a "path"
+                prepositions = [
+                    word for word in prepositions if (word in _SOURCE) == (value in ORIGINS)
+                ] or prepositions
             shapes = _shapes(prepositions, _restricted(modifiers["synrestrs"], "+"), "V" in text)
             if shapes == ("object",) and slots and slots[-1].shapes == shapes:
                 if value in ("Attribute", "Result"):  # they elected her president
                     shapes = ("predicative",)
                 else:
                     slots[-1] = slots[-1]._replace(shapes=("indirect",))
+            elif (
+                shapes == ("object",)
+                and value in ("Attribute", "Result")
+                and "ADJ" in frame["description"]["primary"]
+            ):
+                shapes = ("object", "predicative")
             slots.append(Slot(value, shapes, sorts.get(value)))
             text.append(value)
             prepositions = []

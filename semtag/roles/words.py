@@ -29,8 +29,8 @@ def _inflections(endings: str) -> tuple[tuple[str, str], ...]:
 WORDS = {
     "sv": Words(
         person_pronouns=_set(
-            "jag mig mej du dig dej han honom hon henne hen vi oss ni er man en vem varandra"
-            " någon nån ingen envar alla många somliga"
+            "jag mig mej du dig dej han honom hon henne hen vi oss ni er man en vem"
+            " varandra någon nån ingen envar alla många somliga"
         ),
         either_pronouns=_set("de dem dom dessa andra båda bägge flera flesta några vissa vilka denne sig"),
         reflexives=_set("sig sej mig mej dig dej oss er"),
@@ -48,8 +48,8 @@ WORDS = {
         manner=_set("bra illa väl så hur bättre sämre annorlunda"),
         manner_ending="t",
         noun_inflections=_inflections(
-            "en et er ar na erna arna rna n t r or>a orna>a ar>e arna>e arna>are mmar>m mmarna>m mmen>m lar>el"
-            " larna>el net>en ret>er män>man männen>man mannen>man ödrar>oder ödrarna>oder"
+            "en et er ar na erna arna rna n t r or>a orna>a ar>e arna>e arna>are mmar>m mmarna>m mmen>m"
+            " lar>el larna>el net>en ret>er män>man männen>man mannen>man ödrar>oder ödrarna>oder"
         ),
         agent_preposition="av",
     ),

@@ -49,7 +49,7 @@ def malt(passage: Passage) -> str:
 
 
 def conllu(passage: Passage) -> str:
-    """MISC has `Role=VERB:ROLE` for each of a word's verbs, and a comment has the rest, in token numbers."""
+    """MISC has `Role=ROLE:VERB` for each of a word's verbs, and a comment has the rest, in token numbers."""
     lines = []
     for sentence, labels in _labelled(passage):
         is_conllu = sentence.file_format == "conllu" or not sentence.tokens
@@ -64,7 +64,7 @@ def conllu(passage: Passage) -> str:
                     item for item in columns[9].split("|") if item != "_" and not item.startswith("Role=")
                 ]
                 if own := by_head[int(columns[0]) - 1]:
-                    misc.append("Role=" + ",".join(f"{label.verb + 1}:{label.role}" for label in own))
+                    misc.append("Role=" + ",".join(f"{label.role}:{label.verb + 1}" for label in own))
                 columns[9] = "|".join(misc) or "_"
             lines.append("\t".join(columns))
         lines.append("")

@@ -48,7 +48,6 @@ def command(
     from semtag.roles.install import load_frames, read_frames
     from semtag.roles.read import MALFORMED_TREE, read_passages
     from semtag.roles.write import FORMATS
-    from semtag.tagger import Tagger
 
     given = read_frames(frames) if frames else None
     if given and lang not in (None, given.lang):
@@ -56,10 +55,11 @@ def command(
     lang = given.lang if given else "sv" if method == "paper" and not lang else lang
     if method == "paper" and lang != "sv":
         raise click.UsageError("--method paper is for Swedish and Lexin")
-    tagger = Tagger(lang=lang, model=model, wordnets=wordnets)
+    if (wordnets or spacy_model) and not lang:
+        raise click.UsageError("--wordnet and --spacy-model need --lang")
 
     passages, refused = [], False
-    for item in read_passages(files, tagger, lang, input_format, text_field):
+    for item in read_passages(files, lang, input_format, text_field, wordnets):
         if isinstance(item, DocumentError):
             _say(str(item))
             refused |= item.reason != MALFORMED_TREE  # such a tree is passed on, so nothing is lost
@@ -70,7 +70,10 @@ def command(
         lexicon = given if given and given.lang == language else load_frames(language)
         for rejected in lexicon.rejected if lexicon is given else ():
             _say(f"{frames}:{rejected}")
-        labeller = CorpusLabeller(lexicon, tagger, spacy_model)
+        if language == lang:
+            labeller = CorpusLabeller(lexicon, model=model, wordnets=wordnets, spacy_model=spacy_model)
+        else:
+            labeller = CorpusLabeller(lexicon, model=model)
         own = [passage for passage in passages if passage.document.lang == language]
         if method == "paper":
             _report_paper(labeller.label_as_paper(own))

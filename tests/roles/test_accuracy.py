@@ -8,6 +8,12 @@ def test_swedish(swedish):
     corpus = gold.matched("sv")
     labels = label_corpus(corpus.found)
     assert sum(map(bool, labels)) >= 4500
+    first_words = {
+        " ".join(sentence.text.split()[:3]): [each.role for each in given]
+        for sentence, given in zip(corpus.sentences, labels, strict=True)
+    }
+    assert first_words["Rapporten om gifthalterna"][0] == first_words["Ett staligt lekråd"][0] == "x"
+    assert first_words["Psykologerna utarbetar allt"][:2] == ["A", "x"]
     items = gold.person_items(corpus, labels, "dev")
     either = [item for item in items if item.either]
     assert gold.person_errors(items, lambda item: item.labelled).mean() <= 0.1

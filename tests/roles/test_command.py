@@ -75,11 +75,11 @@ def test_conllu_keeps_its_lines_and_can_be_read_again(run, verbnet_folder):
         row.rpartition("\t")[0] for row in GIFT.strip().split("\n")
     ]
     assert [row.split("\t")[9] for row in rows] == [
-        "Role=2:Agent",
+        "Role=Agent:2",
         "_",
-        "Role=2:Recipient",
+        "Role=Recipient:2",
         "_",
-        "Role=2:Theme",
+        "Role=Theme:2",
     ]
     assert orjson.loads(comment.removeprefix("# roles = "))[2]["span"] == [4, 5]
     assert run(result.stdout, "--format", "conllu", frames=verbnet_folder).stdout == result.stdout

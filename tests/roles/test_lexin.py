@@ -97,3 +97,9 @@ def test_the_real_list(shared):
     assert len(lexicon.rejected) <= 0.01 * lexicon.parsed
     frames = (frame for entries in lexicon.entries.values() for entry in entries for frame in entry.frames)
     assert {slot.role for frame in frames for slot in frame.slots} == ROLES
+
+
+def test_a_missing_line_spoils_one_frame_only():
+    lexicon = read_lexin("A & x\nA & B\nkramar\n")
+    assert lexicon.rejected == ["1: A & x: no line of headwords follows it"]
+    assert [entry.verb_class for entry in lexicon.entries["kramar"]] == ["A & B"]

@@ -2,13 +2,12 @@ import pytest
 
 from semtag.roles.corpus import CorpusLabeller, Passage
 from semtag.roles.matcher import score
-from semtag.tagger import Tagger
 from tests.roles.samples import COUNCIL, PSYCHOLOGISTS, REPORT, tree
 
 
 def label(frames, tokens):
     passage = Passage.of_tree(tree(tokens), frames.lang)
-    CorpusLabeller(frames, Tagger(lang=frames.lang)).label([passage])
+    CorpusLabeller(frames).label([passage])
     return passage.sentences[0], passage.labels[0]
 
 
@@ -30,7 +29,7 @@ def test_the_scores_of_swier_and_stevensons_table():
 
 def test_only_the_best_frames_give_candidates(verbnet):
     passage = Passage.of_tree(tree("They/PRON/2/nsubj broke:break/VERB/0/root it/PRON/2/obj"), "en")
-    ((subject, theme),) = CorpusLabeller(verbnet, Tagger(lang="en")).match([passage])
+    ((subject, theme),) = CorpusLabeller(verbnet).match([passage])
     assert (list(subject.frames), list(theme.frames)) == (["Agent", "Instrument"], ["Theme"])
 
 
@@ -123,7 +122,7 @@ def test_english(verbnet, tokens, expected):
 def test_each_role_says_how_it_was_found(swedish, lexin):
     steps = [
         label(lexin, f"{subject}/2/SUB kommer/vb_fin/0/ROOT")[1][0]
-        for subject in ("Hon/pn", "Rapporten/nn", "De/pn")
+        for subject in ("Hon/pn", "Rapporten/nn", "Dessa/pn")
     ]
     assert [(each.step, each.frame) for each in steps] == [
         ("pronoun", "x/A &"),
