@@ -17,7 +17,7 @@ import psutil
 from benchmarks.corpus import articles, word_count
 from benchmarks.peers import Peer
 from benchmarks.topics import eventually, lag, metric, send
-from semtag.counts.store import open_store
+from semtag.counts.store import Store, open_store
 from semtag.document import Document
 from semtag.tagger import Tagger
 from semtag_services.documents import message_of
@@ -93,6 +93,15 @@ async def latencies(settings: Settings, documents: Sequence[Document]) -> list[f
     return taken
 
 
+def seconds_until_in_use(settings: Settings, store: Store, tagger: Service, new: Document) -> float:
+    """From new counts in Redis until the tagger's metrics show them, which is up to a second late."""
+    eventually(lambda: lag(settings, "trainer") == 0)
+    before = store.summary().version
+    send(settings, [new])
+    eventually(lambda: metric(tagger, "semtag_model_version") > before)
+    return time.time() - (store.summary().updated or 0)
+
+
 def take(documents: Iterator[Document], count: int) -> list[Document]:
     return list(itertools.islice(documents, count))
 
@@ -145,6 +154,7 @@ def main(model: str | None, count: int, seconds: int) -> None:
             tagger.wait_until_ready()
             trainer.wait_until_ready()
             median, p99 = 1000 * np.percentile(asyncio.run(latencies(settings, paced)), [50, 99])
+            delay = seconds_until_in_use(settings, store, tagger, replace(paced[0], title="Update"))
             model_bytes = metric(tagger, "semtag_model_bytes")
             peak = peak_memory(tagger)
 
@@ -157,6 +167,7 @@ def main(model: str | None, count: int, seconds: int) -> None:
     print(f"| tagger agent, words per CPU-second | {streamed:,.0f} ({streamed / library:.0%} of that) |")
     print(f"| trainer and Redis, words per CPU-second | {training:,.0f} ({training / nltk:.1f}x NLTK) |")
     print(f"| latency at {ARTICLES_A_SECOND} articles/s: median; p99 | {median:.0f} ms; {p99:.0f} ms |")
+    print(f"| new counts in a tagger's use, within | {delay:.1f} s |")
     print(f"| tagger's peak memory, following a model of {model_bytes / 1e6:.0f} MB | {peak / 1e6:.0f} MB |")
 
 

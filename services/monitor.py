@@ -6,8 +6,9 @@ import os
 import socket
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any, Self
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
+from typing import Any, NamedTuple, Self
 
 import orjson
 import redis
@@ -26,6 +27,12 @@ def report_channel(settings: Settings) -> str:
     return f"semtag:status:{settings.group_prefix}"
 
 
+class _Problem(NamedTuple):
+    message: str
+    blocking: bool
+    level: int
+
+
 class Monitor:
     """Answers from threads of its own, so that it can tell when the service itself is stuck."""
 
@@ -36,7 +43,7 @@ class Monitor:
         self.preparing = False  # slow work before the start, which no deadline fits
         self._started = False
         self._last_beat = time.monotonic()
-        self._problems: dict[str, tuple[str, bool]] = {}
+        self._problems: dict[str, _Problem] = {}
         self._closed = threading.Event()
         ProcessCollector(registry=self.registry)
         Gauge("semtag_ready", "1 while at work", registry=self.registry).set_function(lambda: self.is_ready)
@@ -44,8 +51,8 @@ class Monitor:
 
     def __enter__(self) -> Self:
         self._server = self._listen()
-        self.address = f"{self.settings.monitor_host}:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=[3600], daemon=True).start()
+        self.address = f"{self.settings.monitor_host}:{self._server.server_address[1]}"
+        threading.Thread(target=self._server.serve_forever, args=[0.25], daemon=True).start()
         if self.settings.model_in_redis or self.settings.redis:
             threading.Thread(target=self._report_to_redis, daemon=True).start()
         log.info("health and metrics at http://%s/metrics", self.address)
@@ -53,8 +60,6 @@ class Monitor:
 
     def __exit__(self, *_: object) -> None:
         self._closed.set()
-        with contextlib.suppress(OSError):
-            self._server.socket.shutdown(socket.SHUT_RDWR)  # wakes serve_forever
         self._server.shutdown()
         self._server.server_close()
 
@@ -69,10 +74,10 @@ class Monitor:
     ) -> None:
         """Raise a problem, or clear it with None. Only changes are logged; a blocking one ends readiness."""
         if message is None:
-            if self._problems.pop(kind, None):
-                log.info("back to normal", extra={"problem": kind})
-        elif self._problems.get(kind) != (message, blocking):
-            self._problems[kind] = message, blocking
+            if ended := self._problems.pop(kind, None):
+                log.log(min(ended.level, logging.INFO), "back to normal", extra={"problem": kind})
+        elif self._problems.get(kind) != (problem := _Problem(message, blocking, level)):
+            self._problems[kind] = problem
             log.log(level, message, extra={"problem": kind})
         self._problem_gauge.labels(kind).set(message is not None)
 
@@ -83,7 +88,9 @@ class Monitor:
     @property
     def is_ready(self) -> bool:
         return (
-            self._started and self.is_live and not any(blocks for _, blocks in list(self._problems.values()))
+            self._started
+            and self.is_live
+            and not any(each.blocking for each in list(self._problems.values()))
         )
 
     def report(self) -> dict[str, Any]:
@@ -92,7 +99,7 @@ class Monitor:
             "service": self.service,
             "worker": f"{socket.gethostname()}/{os.getpid()}",
             "state": "working" if self.is_ready else waiting if self.is_live else "stuck",
-            "problems": [message for message, _ in list(self._problems.values())],
+            "problems": [each.message for each in list(self._problems.values())],
             "metrics": [
                 [sample.name, sample.labels, sample.value]
                 for family in self.registry.collect()
@@ -115,7 +122,7 @@ class Monitor:
                     if client.pubsub_numsub(channel)[0][1]:
                         client.publish(channel, orjson.dumps(self.report()))
 
-    def _listen(self) -> ThreadingHTTPServer:
+    def _listen(self) -> ThreadingTCPServer:
         host, port = self.settings.monitor_host, self.settings.monitor_port
         if port is None:  # the first worker on a machine gets the usual port, the others any
             with contextlib.suppress(OSError):
@@ -126,7 +133,9 @@ class Monitor:
             raise SemtagError(f"cannot listen on {host}:{port} ({error}); see SEMTAG_MONITOR_PORT") from None
 
 
-class _Server(ThreadingHTTPServer):
+class _Server(ThreadingTCPServer):
+    allow_reuse_address = daemon_threads = True
+
     def __init__(self, monitor: Monitor, host: str, port: int) -> None:
         self.monitor = monitor
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET

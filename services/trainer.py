@@ -18,6 +18,13 @@ from .kafka import Message, Record
 from .model_metrics import ModelMetrics
 from .settings import Settings
 
+_ENCODER_NOTE = (
+    "loading the encoder; the first time, its gloss vectors take minutes. Tagging goes on, "
+    "and no document is missed. To teach without an encoder, set SEMTAG_TRAINER_METHOD=fast"
+)
+
+log = logging.getLogger(__name__)
+
 
 class TrainerAgent(Agent):
     keeps_positions = True
@@ -37,12 +44,8 @@ class TrainerAgent(Agent):
     def prepare(self) -> None:
         method = self.settings.trainer_method
         if method == "deep":
-            self.monitor.problem(
-                "encoder",
-                "loading the encoder; the first time, its gloss vectors take minutes. Tagging goes on, "
-                "and no document is missed. To teach without an encoder, set SEMTAG_TRAINER_METHOD=fast",
-                level=logging.INFO,
-            )
+            log.info(_ENCODER_NOTE)
+            self.monitor.problem("encoder", _ENCODER_NOTE, level=logging.DEBUG)
         self.trainer = Trainer(method=method, **self.settings.library_options)
         tables = self.trainer.count([self.trainer.prepare(WARM_UP)])
         self.monitor.problem("encoder", None)
