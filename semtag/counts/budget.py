@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from semtag.counts.pairs import BYTES_PER_PAIR, PairCounts
+from semtag.counts.pairs import BYTES_PER_PAIR, Integers, PairCounts
 from semtag.counts.table import Tables, size_of
 from semtag.errors import ModelError
 
@@ -18,6 +18,10 @@ SNAPSHOT_SHARE = 1 / 3
 LOG_SHARE = 1 / 12
 MODEL_SHARE = SNAPSHOT_SHARE + LOG_SHARE
 TEXTS_SHARE = 1 / 5
+
+# By a table's kind: the low bits of a column that tell apart rivals in one context. Those are pruned
+# together, since a context that kept only its commonest sense would speak for that sense too strongly.
+GROUP_BITS = {"senses": 7}
 
 UNITS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4}
 
@@ -54,20 +58,35 @@ def fit(tables: Tables, budget: int | None) -> Tables:
     for done, (name, table) in enumerate(sorted(tables.items(), key=lambda item: item[1].pairs.nbytes)):
         share = room // (len(tables) - done)
         if table.pairs.nbytes > share:
-            fitted[name] = replace(table, pairs=prune(table.pairs, share), pruned=True)
+            pairs = prune(table.pairs, share, GROUP_BITS.get(name.rpartition(".")[2], 0))
+            fitted[name] = replace(table, pairs=pairs, pruned=True)
         room -= fitted[name].pairs.nbytes
     return fitted
 
 
-def prune(pairs: PairCounts, size: int) -> PairCounts:
-    """The largest counts that fit in `size` bytes."""
+def prune(pairs: PairCounts, size: int, group_bits: int = 0) -> PairCounts:
+    """The groups with the largest sums that fit in `size` bytes.
+
+    A group is those pairs of a row whose columns differ only in their lowest `group_bits` bits.
+    """
     places = size // BYTES_PER_PAIR - 1
     wanted = min(max(places - len(pairs.rows), places // 2), len(pairs))  # each row takes a place too
     if wanted <= 0:
         return PairCounts.empty()
-    least = np.partition(pairs.values, -wanted)[-wanted]
-    keep = pairs.values > least
-    tied = np.flatnonzero(pairs.values == least)
-    left = wanted - np.count_nonzero(keep)
-    keep[tied[np.arange(left) * len(tied) // left]] = True  # evenly, so that no rows are favoured
-    return pairs.select(keep)
+    sums, lengths = _groups(pairs, group_bits)
+    least = np.partition(np.repeat(sums, lengths), -wanted)[-wanted]
+    keep, tied = sums > least, np.flatnonzero(sums == least)
+    room = wanted - lengths.sum(where=keep)
+    fitting = len(tied) * room // lengths[tied].sum()
+    tied = tied[np.linspace(0, len(tied), fitting, endpoint=False, dtype=int)]  # so that no rows are favoured
+    keep[tied[lengths[tied].cumsum() <= room]] = True
+    return pairs.select(np.repeat(keep, lengths))
+
+
+def _groups(pairs: PairCounts, bits: int) -> tuple[Integers, Integers]:
+    """Each group's sum and length."""
+    opens = np.ones(len(pairs) + 1, bool)
+    opens[1:-1] = (pairs.columns[1:] ^ pairs.columns[:-1]) >> bits
+    opens[pairs.starts] = True
+    bounds = np.flatnonzero(opens)
+    return np.add.reduceat(pairs.values, bounds[:-1]), np.diff(bounds)

@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semtag.counts.budget import SNAPSHOT_SHARE, fit, parse_size, prune
+from semtag.counts.budget import GROUP_BITS, SNAPSHOT_SHARE, fit, parse_size, prune
 from semtag.counts.packed import Contents, pack, unpack
 from semtag.counts.pairs import PairCounts
 from semtag.counts.table import Model, Table, add_tables, size_of
 from semtag.counts.texts import stamp
 from semtag.errors import ModelError
+from semtag.senses.candidates import RANK_BITS
 from tests.counts.samples import SPEC, delta, model_of, plain
 
 ids = st.integers(0, 5) | st.sampled_from([2**17, 2**31, 2**32 - 1])
@@ -104,14 +105,26 @@ def test_rows_that_point_outside_are_refused_despite_their_checksum():
         unpack(packed(Contents(Model({SPEC.name: Table(SPEC, 1, wild, wild)}))), "here")
 
 
-@given(triples, st.integers(8, 400))
-def test_pruning_fits_and_keeps_the_largest_counts_unchanged(triples, size):
+@given(triples, st.integers(8, 400), st.integers(0, 2))
+def test_pruning_fits_and_keeps_the_largest_groups_whole(triples, size, bits):
+    def groups(pairs):
+        sums = Counter()
+        for (row, column), value in plain(pairs).items():
+            sums[row, column >> bits] += value
+        return sums
+
     pairs = build(triples)
-    pruned = prune(pairs, size)
-    kept, dropped = plain(pruned), plain(pairs) - plain(pruned)
+    pruned = prune(pairs, size, bits)
+    kept, dropped = groups(pruned), groups(pairs) - groups(pruned)
     assert pruned.nbytes <= size
-    assert pruned == build([(*pair, pairs.get(*pair)) for pair in kept])
+    assert pruned == build(
+        [(row, column, value) for row, column, value in triples if (row, column >> bits) in kept]
+    )
     assert not kept or min(kept.values()) >= max(dropped.values(), default=0)
+
+
+def test_the_senses_of_a_word_in_one_context_are_a_group():
+    assert GROUP_BITS["senses"] == RANK_BITS
 
 
 def test_a_budget_is_used_well_and_spares_totals_and_small_tables():
