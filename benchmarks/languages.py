@@ -9,7 +9,7 @@ import click
 import numpy as np
 
 from benchmarks import gold_sets
-from benchmarks.corpus import articles
+from benchmarks.corpus import DATA, articles
 from semtag import Tagger
 from semtag.annotation import Annotation
 from semtag.evaluation.scoring import outcomes, scores
@@ -27,7 +27,8 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str | int | flo
         print(f"| {' | '.join(f'{cell:.1f}' if isinstance(cell, float) else str(cell) for cell in row)} |")
 
 
-def accuracy(tagger: Tagger) -> None:
+def accuracy(method: str, model: str | None) -> None:
+    tagger = Tagger("de", method=method, model=model)
     dev, test = gold_sets.german(gold_sets.GERMAN_DEV), gold_sets.german(gold_sets.GERMAN_TEST)
     runs = {
         "SemEval-2013 test": outcomes(tagger, test, raw=False),
@@ -37,6 +38,9 @@ def accuracy(tagger: Tagger) -> None:
             tagger, gold_sets.meaning_bank("de", "dev"), raw=True, lemmas_given=False
         ),
     }
+    if method == "fast":
+        wordnet_alone = Tagger("de", wordnets=[DATA / "wordnets" / "omw-tab"])
+        runs["SemEval-2013 test, no dictionary"] = outcomes(wordnet_alone, test, raw=False)
     print_table(
         ["German", "Words", "Precision", "Recall", "F1", "Random", "First sense", "Ceiling"],
         [[name, *scores(results).values()] for name, results in runs.items()],
@@ -78,7 +82,7 @@ def agreement(annotations: Sequence[Annotation], english: Sequence[Annotation]) 
 @click.option("--method", type=click.Choice(["fast", "deep"]), default="fast")
 @click.option("--model", help="Learned counts to use.")
 def main(method: str, model: str | None) -> None:
-    accuracy(Tagger("de", method=method, model=model))
+    accuracy(method, model)
     if method == "deep":
         return
     tagger = Tagger(model=model)
