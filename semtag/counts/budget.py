@@ -21,7 +21,7 @@ TEXTS_SHARE = 1 / 5
 
 # By a table's kind: the low bits of a column that tell apart rivals in one context. Those are pruned
 # together, since a context that kept only its commonest sense would speak for that sense too strongly.
-GROUP_BITS = {"senses": 7}
+GROUP_BITS = {"senses": 7, "roles": 32}
 
 UNITS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4}
 

@@ -105,7 +105,7 @@ def test_rows_that_point_outside_are_refused_despite_their_checksum():
         unpack(packed(Contents(Model({SPEC.name: Table(SPEC, 1, wild, wild)}))), "here")
 
 
-@given(triples, st.integers(8, 400), st.integers(0, 2))
+@given(triples, st.integers(8, 400), st.sampled_from([0, 1, 2, 32]))
 def test_pruning_fits_and_keeps_the_largest_groups_whole(triples, size, bits):
     def groups(pairs):
         sums = Counter()
