@@ -6,8 +6,9 @@ from semtag.text.analysis import Analysis
 from semtag.text.characters import Characters, read_characters
 from semtag.text.forms import load_forms
 from semtag.text.language import Language
-from semtag.text.matching import match_words, read_tags
+from semtag.text.matching import match_words
 from semtag.text.perceptron import PartOfSpeechTagger, Perceptron
+from semtag.text.readings import read_tags
 from semtag.text.spelling import restore_case, spell
 from semtag.text.tokeniser import Spans, Tokeniser
 from semtag.wordnet import Lexicon
@@ -37,5 +38,5 @@ class CompiledAnalyser:
         tokens, spellings = spell(characters, spans)
         restore_case(spellings)
         readings = self.readings.take(self.tagger.tag(text, tokens, spellings))
-        words = match_words(characters, tokens, spellings, readings, self.forms, self.language.particle_reach)
+        words = match_words(characters, tokens, spellings, readings, self.forms, self.language)
         return Analysis(text, tokens, words)

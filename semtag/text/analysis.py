@@ -48,6 +48,7 @@ class GivenToken(NamedTuple):
     end: int
     lemma: str
     upos: str
+    particle: int = -1  # of a verb, if a parser has found one: its place in the sentence
 
 
 GivenSentences = Sequence[Sequence[GivenToken]]

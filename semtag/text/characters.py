@@ -5,10 +5,10 @@ import unicodedata
 from pathlib import Path
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from semtag.resources import cached, load_arrays, save_arrays
+from semtag.text.kernel import kernel
 
 LOWER, UPPER, DIGIT, SIGN, SPACE, NEWLINE, MARK, INVISIBLE = range(8)
 TABULATED = 0x20000  # later planes hold only ideographs, tags and private signs
@@ -30,7 +30,7 @@ def read_characters(text: str) -> Characters:
     return characters[: _normalise(code_points, *_unicode_tables(), characters)]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _normalise(
     code_points: NDArray[np.int32],
     properties: NDArray[np.void],

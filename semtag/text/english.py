@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from semtag.text.language import Form, Language, Use
-from semtag.wordnet import PARTS_OF_SPEECH, Lexicon
+from semtag.wordnet import CAPITALISED, PARTS_OF_SPEECH, Lexicon
 
 PARTICLES = set(
-    "about across after against ahead along apart around as aside at away back behind by down for forth "
+    "about across after against ahead along apart around as aside at away back behind by down for forth "  # noqa: SIM905
     "forward from in into of off on onto out over round through to together under up upon with".split()
 )
 FUNCTION_WORDS = (
@@ -19,47 +19,121 @@ FUNCTION_WORDS = (
     "she since so some that the their then there these they this those though to was we were what when "
     "where which while who why with yet you your"
 )
-EMPTY_WORDS = PARTICLES | set(FUNCTION_WORDS.split()) | {"not", "no", "be", "do", "up", "then", "than"}
+EMPTY_WORDS = PARTICLES | set(FUNCTION_WORDS.split()) | {"be", "can", "do", "no", "not", "than", "would"}
+# WordNet lists "go to", "old man" and "make it", but most texts mean the words one by one.
+PLAIN_VERBS = {"arrive", "come", "escape", "fall", "get", "go", "look", "run", "stay", "take", "turn", "work"}
+PLAIN_ADJECTIVES = {"bad", "big", "good", "little", "long", "modern", "old", "small", "two", "young"}
+PLAIN_DEGREES = {"a", "every", "more", "no", "three", "two", "very"}
+LITERAL = "as well as, in case of, in front of, in line with, in order, in place of"
+SET_PHRASES = (
+    "all right, as well, better off, fed up, in love, inside out, kind of, no doubt, on board, sort of, "
+    "used to, worse off"
+)
+PREPOSITIONS = {"about", "after", "at", "for", "from", "into", "of", "on", "to", "upon", "with"}
+STATE_BIAS = 2  # after "be", a participle is an adjective unless its verb is this much commoner
+HYPHEN_PREFIXES = "anti bi co counter de e ex inter intra mis multi neo non pre pro pseudo re semi sub un"
+PLURALS_OF_THEIR_OWN = {
+    "feelings",
+    "relations",
+    "customs",
+    "glasses",
+    "goods",
+    "premises",
+    "shorts",
+    "spectacles",
+}
+TIMES_OF_DAY = {"a.m.": "a.m.", "am": "a.m.", "p.m.": "p.m."}  # nouns to a tagger, adverbs to WordNet
+SHORT_TITLES = {"gen.": "general", "gov.": "governor", "prof": "professor", "rep.": "representative",
+                "sen.": "senator"}  # fmt: skip
 
 
 def forms(lexicon: Lexicon) -> Iterator[Form]:
-    """Every form of every entry. Where entries share a form, the one that is met more often has it."""
+    yield from (Form(phrase, Use.LITERAL, 0) for phrase in LITERAL.split(", "))
+    yield from (Form(short, Use.TITLE, lexicon.find(title, "n")) for short, title in SHORT_TITLES.items())
+    yield from (Form(time, Use.NOUN, lexicon.find(lemma, "r")) for time, lemma in TIMES_OF_DAY.items())
+    yield Form("%", Use.NOUN, lexicon.find("percent", "n"))
     irregular = defaultdict(list)
     for form, pos, lemma in lexicon.exceptions():
         irregular[lemma, pos].append(form)
-    counts = np.add.reduceat(lexicon.sense_count, lexicon.entry_senses[:-1]).tolist()
-    ranked = []
-    for entry, (lemma, use) in enumerate(zip(lexicon.entry_lemma, lexicon.entry_pos.tolist(), strict=True)):
-        pos, count = PARTS_OF_SPEECH[use], counts[entry]
-        first, *rest = lemma.split(" ")
-        if (
-            rest
-            and pos in "ar"
-            and count == 0
-            and EMPTY_WORDS.intersection(rest + [first])
-            and lemma.isascii()
-        ):
+
+    def inflect(lemma: str, pos: str) -> list[str]:
+        return irregular.get((lemma, pos), []) + _regular(lemma, pos)
+
+    # Where entries share a form, the one that is met more often has it.
+    first_senses = lexicon.entry_senses[:-1]
+    counts = np.add.reduceat(lexicon.sense_count, first_senses)
+    lemmas, uses = list(lexicon.entry_lemma), lexicon.entry_pos.tolist()
+    count_of = dict(zip(zip(lemmas, uses, strict=True), counts.tolist(), strict=True))
+    is_individual = np.logical_and.reduceat(lexicon.synset_is_instance[lexicon.sense_synset], first_senses)
+    inflected = []
+    for entry in np.argsort(-counts, kind="stable").tolist():
+        lemma, use = lemmas[entry], uses[entry]
+        pos, count = PARTS_OF_SPEECH[use], count_of[lemma, use]
+        is_multiword = " " in lemma or "-" in lemma
+        spelled_use = _multiword_use(lexicon, entry, count) if is_multiword else use
+        if spelled_use is None:
             continue
-        inflected = irregular.get((lemma, pos), []) + _regular(lemma, pos)
-        if pos == "v" and rest:
-            verbs = irregular.get((first, pos), []) + _regular(first, pos)
-            inflected = [" ".join([verb, *rest]) for verb in verbs]
-            if len(rest) == 1 and rest[0] in PARTICLES:
-                ranked += [(-count, Form(form, Use.PHRASAL, entry)) for form in [lemma, *inflected]]
-                if count < 3 or rest[0] not in ("for", "with", "to", "at", "of", "from", "into", "upon"):
-                    continue
-        elif pos == "n" and rest:
-            head, space, tail = re.match(r"(.*?)( (?=of |in |general$)|$)(.*)", lemma).groups()
-            front, _, noun = head.rpartition(" ")
-            plurals = irregular.get((noun, pos), []) + _regular(noun, pos)
-            inflected += [f"{front} {plural}{space}{tail}".lstrip() for plural in plurals]
-        elif pos == "v":
-            ranked += [(-count, Form(form, Use.PAST, entry)) for form in inflected]
-        # "Glasses" and "sales" are words of their own, but "years" and "banks" are plurals.
-        ranked.append((-(count + 0.5) * (6 if pos == "n" else 1e6), Form(lemma, use, entry)))
-        ranked += [(-count - 0.25, Form(form, use, entry)) for form in inflected]
-    ranked.sort(key=lambda pair: pair[0])
-    return (form for _, form in ranked)
+        yield Form(lemma, spelled_use, entry)
+        if is_individual[entry]:
+            continue  # Edwards is not Edward
+        for form in _inflect_phrase(lemma, pos, inflect) if " " in lemma else inflect(lemma, pos):
+            inflected.append(Form(form, spelled_use, entry))
+            rival = count_of.get((form, use))
+            if pos == "v" and count_of.get((form, Use.ADJECTIVE), -1) * STATE_BIAS >= count:
+                yield Form(form, Use.STATE, lexicon.find(form, "a"))
+            if rival is None or form in PLURALS_OF_THEIR_OWN:
+                continue
+            if pos == "v":
+                yield Form(form, Use.PARTICIPLE, entry)
+            elif pos == "n" and count > rival and len(lemma) > 2:  # "leaders", but not "troops" or "gas"
+                yield Form(form, Use.PLURAL, entry)
+            elif pos == "a" and form not in ("less", "least", "more", "most"):
+                yield Form(form, Use.COMPARED, entry)
+    yield from inflected
+
+
+def _multiword_use(lexicon: Lexicon, entry: int, count: int) -> int | None:
+    """How a lemma with spaces or hyphens may be found in a text, if at all."""
+    lemma, use = lexicon.entry_lemma[entry], int(lexicon.entry_pos[entry])
+    first, *rest = words = re.split("[ -]", lemma)
+    if use == Use.VERB:
+        if len(rest) == 1 and rest[0] in PARTICLES:
+            is_plain = first in PLAIN_VERBS and rest[0] in ("at", "from", "into", "to", "with")
+            takes_object = count >= 3 and rest[0] in PREPOSITIONS and not is_plain
+            return Use.VERB if takes_object and not _is_sense_of(lexicon, entry, first) else Use.PHRASAL
+        return None if rest == ["it"] else use
+    if use == Use.NOUN:
+        is_plain = first in PLAIN_ADJECTIVES and (count > 0 or _is_kind_of(lexicon, entry, words[-1]))
+        is_name = lexicon.sense_flags[lexicon.entry_senses[entry]] & CAPITALISED
+        is_fixed = is_name or not (is_plain or first in FUNCTION_WORDS.split())
+    else:
+        is_open = words[-1] in EMPTY_WORDS - {"all", "more", "on", "once", "yet"}
+        is_attested = count > 0 and "-" not in lemma
+        is_fixed = (
+            not is_open and first not in PLAIN_DEGREES and (is_attested or EMPTY_WORDS.isdisjoint(words))
+        )
+    is_one_token = "-" in lemma and first in HYPHEN_PREFIXES.split()
+    return use if is_fixed or is_one_token or lemma in SET_PHRASES.split(", ") else Use.HYPHENATED
+
+
+def _is_sense_of(lexicon: Lexicon, entry: int, verb: str) -> bool:
+    synsets = lexicon.sense_synset[lexicon.senses(lexicon.find(verb, "v"))]
+    return lexicon.sense_synset[lexicon.entry_senses[entry]] in synsets
+
+
+def _is_kind_of(lexicon: Lexicon, entry: int, noun: str) -> bool:
+    synsets = lexicon.sense_synset[lexicon.senses(lexicon.find(noun, "n"))]
+    return bool(np.isin(lexicon.path(lexicon.sense_synset[lexicon.entry_senses[entry]]), synsets).any())
+
+
+def _inflect_phrase(lemma: str, pos: str, inflect: Callable[[str, str], list[str]]) -> list[str]:
+    """Inflect the head: "took off", "interest rates", "heads of state"."""
+    words = lemma.split(" ")
+    if pos not in "nv":
+        return []
+    before_complement = (at - 1 for at, word in enumerate(words) if at and word in ("general", "in", "of"))
+    head = 0 if pos == "v" else next(before_complement, len(words) - 1)
+    return [" ".join([*words[:head], form, *words[head + 1 :]]) for form in inflect(words[head], pos)]
 
 
 def _regular(lemma: str, pos: str) -> list[str]:
@@ -92,21 +166,21 @@ LANGUAGE = Language(
     code="en",
     lemmatiser=forms,
     abbreviations=(
-        "adm apr ariz aug ave blvd brig bros calif capt cmdr co col colo conn corp dec dept dr etc feb fla ft "
-        "ga gen gov inc jan jr jul jun ky lt ltd maj md messrs mich minn mr mrs ms mt neb nev nov oct okla pa "
-        "ph.d prof rep reps rev sen sens sep sept sgt sr st tenn va vol vs vt wis"
+        "adm apr ariz aug ave blvd brig bros calif capt cmdr co col colo conn corp dec dept dr etc feb fla "
+        "ft ga gen gov inc jan jr jul jun ky lt ltd maj md messrs mich minn mr mrs ms mt neb nev nov oct "
+        "okla pa ph.d prof rep reps rev sen sens sep sept sgt sr st tenn va vol vs vt wis"
     ),
     function_words=FUNCTION_WORDS,
     titles=(
-        "academy administration agency airport ambassador army assembly association attorney authority board "
-        "bureau cabinet captain center centre chairman chairwoman chancellor chief coalition college colonel "
-        "commander commission commissioner committee company conference congressman congresswoman convention "
-        "corporation council county court department director district division embassy federation foundation "
-        "fund government governor hospital hotel institute institution judge leader league library mayor "
-        "minister ministry museum navy office officer organisation organization parliament party police "
-        "president professor representative school secretary senator sergeant sheriff society treaty "
-        "tribunal university"
+        "academy administration agency airport ambassador army assembly association attorney authority bank "
+        "board bureau cabinet captain center centre chairman chairwoman chancellor chief coalition college "
+        "colonel commander commission commissioner committee company conference congressman congresswoman "
+        "convention corporation council county court department director district division dr dr. embassy "
+        "federation foundation fund government governor hospital hotel institute institution judge leader "
+        "league library mayor minister ministry mr mr. mrs mrs. ms ms. museum navy office officer "
+        "organisation organization parliament party police president professor representative school "
+        "secretary senator sergeant sheriff sir society treaty tribunal university"
     ),
     clitics="'s 'm 'd 're 've 'll n't",
-    hyphen_prefixes="anti bi co counter de e ex inter intra mis multi neo non pre pro pseudo re semi sub un",
+    hyphen_prefixes=HYPHEN_PREFIXES,
 )

@@ -1,7 +1,7 @@
 """The table from word forms to a lexicon's entries, derived once and cached."""
 
 import hashlib
-import inspect
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semtag.resources import cached, load_arrays, save_arrays
+from semtag.text import BUILT_IN, load_language
 from semtag.text.characters import read_characters
 from semtag.text.hashing import Items, Table, build_table, combine
 from semtag.text.language import Form, Language, Use
@@ -16,8 +17,8 @@ from semtag.text.spelling import spell
 from semtag.text.tokeniser import HYPHEN, Tokeniser
 from semtag.wordnet import CAPITALISED, EITHER_CASE, Lexicon
 
-FORMAT = 1
 BATCH = 100_000
+FEWEST_BEARERS = 2  # among the wordnet's people, for a word to count as a given name
 SHORTEST_SPOKEN_ACRONYM = 4  # "Nato" is NATO, but "Who" is not the WHO
 
 
@@ -25,15 +26,11 @@ def load_forms(language: Language, lexicon: Lexicon) -> Table:
     def build(folder: Path) -> None:
         save_arrays(folder, table=tabulate(language, lexicon))
 
-    # Whoever edits a lemmatiser, or brings another, gets a new table.
-    recipe = hashlib.sha256(Path(inspect.getfile(language.lemmatiser)).read_bytes())
-    recipe.update(repr([FORMAT, language.lemmatiser.__qualname__, *_settings(language)]).encode())
-    name = f"forms/{language.code}-{lexicon.fingerprint}-{recipe.hexdigest()[:12]}"
+    if language.code not in BUILT_IN or language is not load_language(language.code):
+        return tabulate(language, lexicon)  # nothing would tell when the caller's lemmatiser has changed
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    name = f"forms/{language.code}-{lexicon.fingerprint}-{hashlib.sha256(sources).hexdigest()[:12]}"
     return load_arrays(cached(name, build))["table"]
-
-
-def _settings(language: Language) -> Iterator[object]:
-    return (value for value in vars(language).values() if not callable(value))
 
 
 def tabulate(language: Language, lexicon: Lexicon) -> Table:
@@ -65,34 +62,48 @@ def _with_names(forms: Iterable[Form], language: Language, lexicon: Lexicon) -> 
     has_common_sense = np.logical_or.reduceat(is_common, lexicon.entry_senses[:-1]).tolist()
     for form in forms:
         spelling, use, entry = form
+        if entry < 0:  # a lemmatiser may name words that this wordnet lacks
+            continue
         if use != Use.NOUN:
             yield form
             continue
         if has_common_sense[entry] or " " not in spelling:  # a white house is not the White House
             yield form
-        if entry in titles:
+        if language.closed_compounds and not has_common_sense[entry]:
+            yield Form(spelling, Use.NO_HEAD, entry)
+        if entry in titles and spelling == lexicon.entry_lemma[entry]:
             yield Form(spelling, Use.TITLE, entry)
         for name_use in uses_in_names.get(entry, ()):
-            if name_use != Use.ACRONYM or spelling == lexicon.entry_lemma[entry]:
+            lemma = lexicon.entry_lemma[entry]
+            # "CES" is no plural of Ce, nor "Aids" of AID.
+            if (name_use != Use.ACRONYM and len(lemma) > 2) or spelling.partition(":")[0] == lemma:
                 yield Form(spelling, name_use, entry)
 
 
 def _uses_in_names(lexicon: Lexicon) -> Iterator[tuple[int, list[Use]]]:
     senses = np.flatnonzero(lexicon.sense_flags & CAPITALISED)
     entries = np.searchsorted(lexicon.entry_senses, senses, side="right") - 1
-    is_acronym = np.array([_is_acronym(lexicon.sense_lemma[sense]) for sense in senses], bool)
+    is_acronym = np.array([_is_acronym(lexicon.sense_lemma[sense]) for sense in senses.tolist()], np.bool_)
     spelled_out = set(entries[~is_acronym].tolist())
     entries, firsts = np.unique(entries, return_index=True)
-    for entry, synset in zip(entries.tolist(), lexicon.sense_synset[senses[firsts]], strict=True):
-        uses = [Use.NAME if entry in spelled_out else Use.ACRONYM]
-        supersense = lexicon.supersenses[lexicon.synset_supersense[synset]]
-        if lexicon.synset_is_instance[synset] and supersense == "noun.person":
-            uses.append(Use.PERSON)
+    synsets = lexicon.sense_synset[senses[firsts]]
+    is_instance = lexicon.synset_is_instance[synsets]
+    is_person = is_instance & (
+        np.array(lexicon.supersenses)[lexicon.synset_supersense[synsets]] == "noun.person"
+    )
+    full_names = (lexicon.entry_lemma[entry].partition(" ") for entry in entries[is_person].tolist())
+    given_names = Counter(given for given, space, _ in full_names if space)
+    for index, entry in enumerate(entries.tolist()):
+        lemma = lexicon.entry_lemma[entry]
+        is_given_name = given_names[lemma] >= FEWEST_BEARERS and lexicon.find(lemma, "a") < 0
+        uses = [Use.PERSON] if is_person[index] or is_given_name else []
+        if is_instance[index] or not is_given_name:  # Ted is no teddy boy
+            uses.append(Use.NAME if entry in spelled_out else Use.ACRONYM)
         yield entry, uses
 
 
 def _is_acronym(lemma: str) -> bool:
-    return lemma.isupper() and len(lemma) < SHORTEST_SPOKEN_ACRONYM
+    return lemma.isupper() and len(lemma.replace(".", "")) < SHORTEST_SPOKEN_ACRONYM
 
 
 def _hash(spellings: list[str], tokeniser: Tokeniser) -> tuple[NDArray[np.uint64], ...]:
@@ -109,10 +120,9 @@ def _hash(spellings: list[str], tokeniser: Tokeniser) -> tuple[NDArray[np.uint64
     ranks = np.arange(len(owners)) - np.searchsorted(owners, owners)
 
     exact, loose = np.zeros((2, len(spellings)), np.uint64)
-    exact[owners[ranks == 0]], loose[owners[ranks == 0]] = (
-        tokens["form"][ranks == 0],
-        spelled["loose"][ranks == 0],
-    )
+    firsts = ranks == 0
+    exact[owners[firsts]] = tokens["form"][firsts]
+    loose[owners[firsts]] = spelled["loose"][firsts]
     beginnings = [np.empty(0, np.uint64)]
     for rank in range(1, ranks.max(initial=0) + 1):
         longer = owners[ranks == rank]

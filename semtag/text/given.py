@@ -30,33 +30,43 @@ def analyse_given(
 
     words, opening = [], 0
     for sentence in sentences:
-        for entry, first, last, flags in _words(text, sentence, lexicon, join_multiwords):
-            words.append((entry, opening + first, opening + last, -1, flags))
+        for entry, first, last, particle, flags in _words(text, sentence, lexicon, join_multiwords):
+            words.append(
+                (entry, opening + first, opening + last, opening + particle if particle >= 0 else -1, flags)
+            )
         opening += len(sentence)
     return Analysis(text, tokens, np.array(words, WORD))
 
 
 def _words(
     text: str, sentence: Sequence[GivenToken], lexicon: Lexicon, join_multiwords: bool
-) -> Iterator[tuple[int, int, int, int]]:
-    first = 0
-    while first < len(sentence):
+) -> Iterator[tuple[int, int, int, int, int]]:
+    taken: set[int] = set()
+    for first, token in enumerate(sentence):
+        if first in taken or token.upos not in PART_OF_SPEECH:
+            continue
+        if 0 <= token.particle < len(sentence):
+            particle = sentence[token.particle].lemma
+            entry = max(
+                lexicon.find(f"{token.lemma} {particle}", "v"), lexicon.find(particle + token.lemma, "v")
+            )
+            if entry >= 0:
+                taken.add(token.particle)
+                yield entry, first, first, token.particle, 0
+                continue
         longest = min(LONGEST_MULTIWORD if join_multiwords else 1, len(sentence) - first)
         for last in reversed(range(first, first + longest)):
             entry, flags = _look_up(text, sentence[first : last + 1], lexicon)
             if entry >= 0:
-                yield entry, first, last, flags
+                taken.update(range(first, last + 1))
+                yield entry, first, last, -1, flags
                 break
-        first = last + 1
 
 
 def _look_up(text: str, tokens: Sequence[GivenToken], lexicon: Lexicon) -> tuple[int, int]:
+    if tokens[-1].upos not in PART_OF_SPEECH:  # tags alone do not tell "wait in" from "take off"
+        return -1, 0
     head = tokens[0] if tokens[0].upos == "VERB" else tokens[-1]
-    if head.upos not in PART_OF_SPEECH or tokens[0].upos not in PART_OF_SPEECH:
-        return -1, 0
-    # Without the parse, "wait in" cannot be told from "take off".
-    if len(tokens) > 1 and tokens[-1].upos not in PART_OF_SPEECH:
-        return -1, 0
     lemma = " ".join(token.lemma if token is head else text[token.start : token.end] for token in tokens)
     entry = lexicon.find(lemma, PART_OF_SPEECH[head.upos])
     if head.upos != "PROPN":

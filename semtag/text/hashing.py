@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from semtag.text.kernel import inlined, kernel
 
 EMPTY_HASH = np.uint64(0xCBF29CE484222325)
 FNV_PRIME = np.uint64(0x100000001B3)
@@ -13,13 +14,13 @@ HALF = np.uint64(32)
 MISSING = -1
 
 
-@njit(cache=True, nogil=True)
+@inlined
 def extend(state: np.uint64, code_point: int) -> np.uint64:
     """One step of FNV-1a."""
     return (state ^ np.uint64(code_point)) * FNV_PRIME
 
 
-@njit(cache=True, nogil=True)
+@inlined
 def combine(first: np.uint64, second: np.uint64) -> np.uint64:
     """The hash of an ordered pair."""
     mixed = first * GOLDEN_RATIO
@@ -54,7 +55,7 @@ def build_table(items: Items) -> Table:
     return table
 
 
-@njit(cache=True, nogil=True)
+@inlined
 def _find_slot(table: Table, word: np.uint64, column: int) -> int:
     mask = len(table) - 1
     key = word + np.uint64(column) * GOLDEN_RATIO
@@ -62,10 +63,10 @@ def _find_slot(table: Table, word: np.uint64, column: int) -> int:
     slot = np.int64((word * GOLDEN_RATIO) >> HALF) & mask
     while table[slot].value != MISSING and table[slot].key != key:
         slot = (slot + 1) & mask
-    return slot
+    return int(slot)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fill(
     table: Table, hashes: NDArray[np.uint64], columns: NDArray[np.int64], values: NDArray[np.int32]
 ) -> None:
@@ -76,6 +77,12 @@ def _fill(
             slot.value = values[item]
 
 
-@njit(cache=True, nogil=True)
+@inlined
 def look_up(table: Table, word: np.uint64, column: int) -> int:
     return table[_find_slot(table, word, column)].value
+
+
+@inlined
+def look_up_either(table: Table, word: np.uint64, other: np.uint64, column: int) -> int:
+    value = look_up(table, word, column)
+    return look_up(table, other, column) if value == MISSING and other != word else value

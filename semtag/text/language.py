@@ -15,15 +15,25 @@ class Use(IntEnum):
     VERB = 1
     ADJECTIVE = 2
     ADVERB = 3
-    PAST = 4  # a verb's past or participle, where that tells "found" from "found"
-    PHRASAL = 5  # a verb with its particle, which need not follow at once
-    NAME = 6
-    ACRONYM = 7
-    TITLE = 8  # a common noun that keeps its sense inside a name: "Senator", "Committee"
-    PERSON = 9  # the name of somebody whom the wordnet knows, and whose namesakes are many
-    BEGINNING = 10  # of a multiword
-    MODIFIER = 11  # can be the first part of a compound
-    WHOLE = 12  # is no compound, though it may look like one
+    # An inflected form that is spelled like another entry, or like its inflected form:
+    PLURAL = 4  # "leaders"
+    PARTICIPLE = 5  # or past: "found"
+    COMPARED = 6  # "older"
+    STATE = 7  # a participle that is an adjective after "be": "exhausted"
+
+    PHRASAL = 8  # a verb with its particle, which need not follow at once
+    HYPHENATED = 9  # a multiword only with its hyphens: "would-be"
+    LITERAL = 10  # no multiword, though it begins with one: "a lot of"
+    BEGINNING = 11  # of a multiword
+
+    NAME = 12
+    ACRONYM = 13
+    TITLE = 14  # a common noun that keeps its sense inside a name: "Senator", "Committee"
+    PERSON = 15  # a given name or surname, which people outside the wordnet bear too
+
+    MODIFIER = 16  # can be the first part of a compound
+    WHOLE = 17  # no compound noun, though it may look like one
+    NO_HEAD = 18  # a name, which ends other words only by chance
 
 
 class Form(NamedTuple):
@@ -48,4 +58,5 @@ class Language:
     clitics: str = ""  # endings that are tokens of their own
     hyphen_prefixes: str | None = None  # a hyphen divides words, except after these; None: it never does
     ordinal_stops: bool = False  # "3. Mai"
+    closed_compounds: bool = False  # written with no space or hyphen
     particle_reach: int = 4  # how many tokens may lie between a verb and its particle

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from semtag.text.analysis import TOKEN
 from semtag.text.characters import DIGIT, LOWER, SIGN, UPPER, Characters
 from semtag.text.hashing import EMPTY_HASH, GOLDEN_RATIO, HALF, extend
-from semtag.text.tokeniser import HYPHEN, SPAN, STOP, Spans
+from semtag.text.kernel import kernel
+from semtag.text.tokeniser import COLON, HYPHEN, SPAN, STOP, Spans
 
 SPELLING = np.dtype(
     [
@@ -26,7 +26,7 @@ Spellings = NDArray[np.void]  # of SPELLING
 Tokens = NDArray[np.void]  # of TOKEN
 
 # Cases. A capital says little at the opening of a sentence, and nothing in some headlines.
-NO_LETTERS, SMALL, CAPITAL, ALL_CAPITALS, MIXED, OPENING, HEADLINE = range(7)
+NO_LETTERS, SMALL, CAPITAL, ALL_CAPITALS, MIXED, OPENING, TITLE_CASE, SHOUTED = range(8)
 HAS_DIGIT, HAS_HYPHEN, HAS_STOP, HAS_SIGN = 1, 2, 4, 8
 
 
@@ -41,24 +41,24 @@ def given_spans(characters: Characters, offsets: Sequence[tuple[int, int, int]])
     spans = np.array(offsets, SPAN)
     starts = np.ascontiguousarray(characters["start"])
     for edge in ("first", "stop"):
-        spans[edge] = np.searchsorted(starts, spans[edge])
+        spans[edge] = np.searchsorted(starts, spans[edge]).clip(max=len(starts) - 1)
     return spans
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def loose_hash(text: Characters, first: int, stop: int) -> np.uint64:
-    """A hash that is blind to hyphens, full stops, foreign accents, and ß against ss."""
+    """A hash that is blind to hyphens and the like, foreign accents, and ß against ss."""
     word = EMPTY_HASH
     for position in range(first, stop):
         letter = text[position].plain
         if letter == ord("ß"):
             word = extend(extend(word, ord("s")), ord("s"))
-        elif (letter != HYPHEN and letter != STOP) or text[first].kind == SIGN:
+        elif letter not in (HYPHEN, STOP, COLON, ord("*")) or text[first].kind == SIGN:
             word = extend(word, letter)
     return word
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _spell(text: Characters, spans: Spans, tokens: Tokens, spellings: Spellings) -> None:
     for index in range(len(spans)):
         first, stop = spans[index].first, spans[index].stop
@@ -103,7 +103,7 @@ def _spell(text: Characters, spans: Spans, tokens: Tokens, spellings: Spellings)
             first = stop
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _doubt_capitals(spellings: Spellings, first: int, stop: int) -> None:
     """Mark the capitals of one sentence that are there for its sake, not the word's."""
     words = capitals = shouted = long_small = 0
@@ -119,8 +119,10 @@ def _doubt_capitals(spellings: Spellings, first: int, stop: int) -> None:
     opening = True
     for index in range(first, stop):
         spelling = spellings[index]
-        if (in_capitals and spelling.case != NO_LETTERS) or (in_title_case and spelling.case == CAPITAL):
-            spelling.case = HEADLINE
+        if in_capitals and spelling.case != NO_LETTERS:
+            spelling.case = SHOUTED
+        elif in_title_case and spelling.case == CAPITAL:
+            spelling.case = TITLE_CASE
         elif opening and spelling.case == CAPITAL:
             spelling.case = OPENING
         if spelling.case != NO_LETTERS or spelling.contents & HAS_DIGIT:
@@ -131,19 +133,25 @@ def _doubt_capitals(spellings: Spellings, first: int, stop: int) -> None:
             opening |= spellings[index + 1].first == spelling.stop
 
 
-@njit(cache=True, nogil=True)
 def restore_case(spellings: Spellings) -> None:
-    """Give each word of a headline the case that it has in the running text, if that is always the same."""
-    size = 4 * len(spellings) + 1
-    seen = np.zeros(size, np.int64)  # a word's hash, with a bit for each of its cases in the low byte
+    """Give a doubtful capital the case that the word has in the running text, if that is always the same."""
+    _restore_case(spellings, np.zeros(4 * len(spellings), np.int64))
+
+
+@kernel
+def _restore_case(spellings: Spellings, seen: NDArray[np.int64]) -> None:
+    """A slot of `seen` holds a word's hash, with a bit for each of its cases in the low byte."""
     for is_restoring in (False, True):
         for spelling in spellings:
             mixed = spelling.loose * GOLDEN_RATIO
-            slot, word = ((mixed >> HALF) * np.uint64(size)) >> HALF, np.int64(mixed) << 8
+            slot, word = ((mixed >> HALF) * np.uint64(len(seen))) >> HALF, np.int64(mixed) << 8
             cases = seen[slot] & 0xFF if seen[slot] & ~0xFF == word else 0
             if not is_restoring and SMALL <= spelling.case <= MIXED:
                 seen[slot] = word | cases | 1 << spelling.case
-            elif is_restoring and spelling.case == HEADLINE:
+            elif is_restoring and spelling.case >= TITLE_CASE:
                 for case in range(SMALL, MIXED + 1):
-                    if cases == 1 << case:
+                    # An "us" in the text says nothing about a "US" in its headline.
+                    if cases == 1 << case and (case != SMALL or spelling.stop - spelling.first > 2):
                         spelling.case = case
+            elif is_restoring and spelling.case == OPENING and cases == 1 << CAPITAL:
+                spelling.case = CAPITAL

@@ -1,11 +1,11 @@
 """Characters to tokens and sentences."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from semtag.text.characters import DIGIT, LOWER, NEWLINE, PADDING, SIGN, SPACE, UPPER, Characters
 from semtag.text.hashing import EMPTY_HASH, MISSING, Items, Table, build_table, extend, hash_word, look_up
+from semtag.text.kernel import inlined, kernel
 from semtag.text.language import Language
 
 SPAN = np.dtype([("first", np.int32), ("stop", np.int32), ("sentence", np.int32)])  # in characters
@@ -32,7 +32,7 @@ class Tokeniser:
         return spans[: _split(characters, self.lists, self.hyphens_join, self.ordinal_stops, spans)]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _split(text: Characters, lists: Table, hyphens_join: bool, ordinal_stops: bool, spans: Spans) -> int:
     count = position = newlines = 0
     sentence = opening = 0
@@ -44,7 +44,7 @@ def _split(text: Characters, lists: Table, hyphens_join: bool, ordinal_stops: bo
             position += 1
             continue
         if text[position].kind == SIGN:
-            stop = clitic = _sign_end(text, position)
+            stop = clitic = _sign_end(text, position, lists)
         else:
             stop = _word_end(text, position, lists, hyphens_join)
             if text[stop].lower == STOP and _takes_stop(text, position, stop, lists, ordinal_stops):
@@ -79,16 +79,20 @@ def _split(text: Characters, lists: Table, hyphens_join: bool, ordinal_stops: bo
     return count
 
 
-@njit(cache=True, nogil=True)
-def _sign_end(text: Characters, first: int) -> int:
-    """Signs stand alone, except in runs such as "..." and "--"."""
+@kernel
+def _sign_end(text: Characters, first: int, lists: Table) -> int:
+    """Signs stand alone, except in runs such as "..." and in the clitic of "U.S.'s"."""
+    if text[first].lower == APOSTROPHE:
+        for stop in (first + 2, first + 3):
+            if text[stop].kind > DIGIT and _is_listed(text, first, stop, lists, CLITIC):
+                return stop
     stop = first + 1
     while text[stop].lower == text[first].lower:
         stop += 1
     return stop
 
 
-@njit(cache=True, nogil=True)
+@inlined
 def _word_end(text: Characters, first: int, lists: Table, hyphens_join: bool) -> int:
     stop = first
     while True:
@@ -121,7 +125,7 @@ def _word_end(text: Characters, first: int, lists: Table, hyphens_join: bool) ->
         stop += 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _address_end(text: Characters, position: int) -> int:
     stop = position + 1
     while text[position].kind < SPACE and text[position].lower not in (ord('"'), ord("<"), ord(">")):
@@ -131,7 +135,7 @@ def _address_end(text: Characters, position: int) -> int:
     return stop
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _takes_stop(text: Characters, first: int, stop: int, lists: Table, ordinal_stops: bool) -> bool:
     if text[stop + 1].lower == STOP:
         return False
@@ -141,7 +145,7 @@ def _takes_stop(text: Characters, first: int, stop: int, lists: Table, ordinal_s
     return is_initial or _is_listed(text, first, stop, lists, ABBREVIATION)
 
 
-@njit(cache=True, nogil=True)
+@inlined
 def _clitic_start(text: Characters, first: int, stop: int, lists: Table) -> int:
     if stop - first > 2 and APOSTROPHE in (text[stop - 2].lower, text[stop - 3].lower):
         for start in range(max(first + 1, stop - 3), stop - 1):
@@ -150,7 +154,7 @@ def _clitic_start(text: Characters, first: int, stop: int, lists: Table) -> int:
     return stop
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _is_listed(text: Characters, first: int, stop: int, lists: Table, column: int) -> bool:
     if stop - first > LONGEST_LISTED:
         return False

@@ -1,0 +1,22 @@
+import pytest
+
+from semtag.text.detect import detect_language
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("The bank raised its interest rate.", "en"),
+        ("Oil falls", "en"),
+        ("MARKETS RALLY", "en"),
+        ("Title\n\nA broken \ud800 character and a \0 in the text", "en"),
+        ("2024 😀", "en"),
+        ("Minister tritt zurück", "de"),
+        ("DIE BANK ERHÖHT DIE ZINSEN", "de"),
+        ("Banken höjer räntan.", "sv"),
+        ("La banque a relevé ses taux.", "fr"),
+        ("日本銀行は金利を引き上げた。", "ja"),
+    ],
+)
+def test_where_only_english_is_expected(text, lang):
+    assert detect_language(text, ["en"]) == lang
