@@ -100,6 +100,6 @@ def _report_paper(counts: dict[str, int]) -> None:
         click.echo(f"{name:24}{count:8,}{PUBLISHED[name]:11,}", err=True)
     click.echo(
         "The published counts are for Talbanken, with a Lexin that had inflected forms and other frames.\n"
-        "Here a threshold that ends at 0.01 labels every noun under a known verb: see docs/roles.md.",
+        "Here the last threshold, 0.01, labels any sentence with a noun under a known verb (docs/roles.md).",
         err=True,
     )
