@@ -17,7 +17,10 @@ import psutil
 from benchmarks.corpus import articles, word_count
 from benchmarks.peers import Peer
 from benchmarks.topics import eventually, lag, metric, send
+from semtag.counts.budget import DEFAULT_BUDGET
+from semtag.counts.packed import Contents
 from semtag.counts.store import Store, open_store
+from semtag.counts.table import Model
 from semtag.document import Document
 from semtag.tagger import Tagger
 from semtag_services.documents import message_of
@@ -56,10 +59,15 @@ def library_words_a_cpu_second(
     tagger = Tagger(model=model)
     tagger.tag_batch(warm_up)
     gc.freeze()
-    before = time.process_time()
-    for document in documents:
-        tagger.tag(document).to_json()
-    return sum(map(word_count, documents)) / (time.process_time() - before)
+
+    def seconds(batch_size: int) -> float:
+        before = time.process_time()
+        for start in range(0, len(documents), batch_size):
+            for annotation in tagger.tag_batch(documents[start : start + batch_size]):
+                annotation.to_json()
+        return time.process_time() - before
+
+    return sum(map(word_count, documents)) / min(seconds(1), seconds(100))
 
 
 async def latencies(settings: Settings, documents: Sequence[Document]) -> list[float]:
@@ -102,6 +110,13 @@ def seconds_until_in_use(settings: Settings, store: Store, tagger: Service, new:
     return time.time() - (store.summary().updated or 0)
 
 
+def import_as_taught_by_fast(folder: str, store: Store) -> None:
+    """A `fast` trainer may not add to what `deep` taught. For timing only the table's size matters."""
+    ((name, own),) = store.load().tables.items()
+    with open_store(folder) as given:
+        store.restore(Contents(Model({name: replace(given.load().tables[name], spec=own.spec)})))
+
+
 def take(documents: Iterator[Document], count: int) -> list[Document]:
     return list(itertools.islice(documents, count))
 
@@ -122,7 +137,7 @@ def main(model: str | None, count: int, seconds: int) -> None:
         tempfile.TemporaryDirectory() as folder,
         RedisServer(Path(folder, "redis")) as redis,
         KafkaBroker(Path(folder, "kafka")) as kafka,
-        open_store(redis.url) as store,
+        open_store(redis.url, DEFAULT_BUDGET) as store,
     ):
         environment = {
             "SEMTAG_BROKERS": kafka.address,
@@ -139,8 +154,7 @@ def main(model: str | None, count: int, seconds: int) -> None:
         with trainer:
             training = words_a_cpu_second(settings, for_training, trainer.wait_until_ready(), redis)
         if model:
-            with open_store(model) as given:
-                store.restore(given.backup())
+            import_as_taught_by_fast(model, store)
 
         warm_up, timed = for_tagging[:WARM_UP_ARTICLES], for_tagging[WARM_UP_ARTICLES:]
         settings, (tagger,) = phase("tagging", "tagger")

@@ -1,6 +1,7 @@
 """Blocking helpers that feed and watch a running stack, for the benchmarks and the tests."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -16,6 +17,8 @@ from semtag_services.settings import Settings
 from semtag_services.stack.service import Service
 
 Result = TypeVar("Result")
+
+logging.getLogger("aiokafka").setLevel(logging.CRITICAL)  # it reports each retry
 
 
 def send(settings: Settings, documents: Iterable[Document]) -> None:
