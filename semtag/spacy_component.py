@@ -6,7 +6,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from semtag.document import Document
-from semtag.text.analysis import GivenSentences, GivenToken
+from semtag.text.analysis import GivenSentences
+from semtag.text.spacy_analyser import given_sentences
 
 # Plain dictionaries, as in the JSON output, so that a Doc can still be serialised.
 Token.set_extension("sense", default=None, force=True)
@@ -59,7 +60,4 @@ def _given(doc: Doc) -> GivenSentences | None:
     """The pipeline's own lemmas and tags. Where it has none, semtag analyses the text itself."""
     if not (doc.has_annotation("POS") and doc.has_annotation("LEMMA")):
         return None
-    return [
-        [GivenToken(t.idx, t.idx + len(t), t.lemma_, t.pos_) for t in sentence if not t.is_space]
-        for sentence in (doc.sents if doc.has_annotation("SENT_START") else [doc[:]])
-    ]
+    return given_sentences(doc)
