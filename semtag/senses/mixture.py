@@ -54,7 +54,7 @@ class Mixture:
 
             self._contextual = ContextualEvidence(lexicon, self.static, encoder)
         self.spec = self._spec(self.name, self._contextual and self._contextual.encoder_key)
-        self._weights = {
+        self.weights = {
             teacher: weights.matrix(weights.shipped().get(self.setting(teacher), {}), FEATURES)
             for teacher in (weights.UNTRAINED, "fast", "deep")
         }
@@ -92,7 +92,7 @@ class Mixture:
     def weights_for(self, table: Table | None) -> tuple[Evidence, Evidence]:
         """The untrained weights, and what is added to them for a word that the table knows well."""
         teacher = weights.UNTRAINED if table is None else str(table.spec.recipe["method"])
-        return self._weights[weights.UNTRAINED], self._weights[teacher]
+        return self.weights[weights.UNTRAINED], self.weights[teacher]
 
     def probabilities(self, reading: Reading, table: Table | None) -> NDArray[np.float64]:
         words = reading.candidates.starts, reading.pos, reading.trust
