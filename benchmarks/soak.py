@@ -96,7 +96,7 @@ def draw(words: np.ndarray, lines: dict[str, np.ndarray], budget: int, path: Pat
 
     figure = Figure(figsize=(8, 4), layout="constrained")
     axes = figure.subplots()
-    starts = np.linspace(0, len(words), 120, endpoint=False).astype(int)
+    starts = words.searchsorted(np.linspace(0, words[-1], 100, endpoint=False))
     for label, sizes in lines.items():
         axes.plot(words[starts] / 1e6, np.maximum.reduceat(sizes, starts) / 1e6, label=label)
     axes.axhline(budget / 1e6, color="black", linestyle="--", label="budget")

@@ -11,11 +11,11 @@ from semtag.errors import ModelError
 
 DEFAULT_BUDGET = 1_000_000_000
 
-# A tagger holds two versions while it takes in the log, and the log twice while it adds that up:
-# 2 * (SNAPSHOT + LOG) + 2 * LOG = 1. Redis holds two snapshots during a compaction, but compressed,
-# which leaves room for the texts' hashes.
-SNAPSHOT_SHARE = 1 / 3
-LOG_SHARE = 1 / 12
+# A tagger holds two versions while it takes in the log, and the log up to four times while it unpacks
+# it and adds it up: 2 * (SNAPSHOT + LOG) + 4 * LOG = 7/8, and the rest is for buffers. Redis holds two
+# snapshots during a compaction, but compressed, which leaves room for the texts' hashes.
+SNAPSHOT_SHARE = 1 / 4
+LOG_SHARE = 1 / 16
 MODEL_SHARE = SNAPSHOT_SHARE + LOG_SHARE
 TEXTS_SHARE = 1 / 5
 
