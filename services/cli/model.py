@@ -193,6 +193,6 @@ def _text(value: object) -> str:
         case float():
             return f"{value:.4g}"
         case dict():
-            return ", ".join(f"{key}={each}" for key, each in value.items())
+            return ", ".join(f"{key}={_text(each)}" for key, each in value.items())
         case _:
             return str(value)
