@@ -9,7 +9,7 @@ from semtag.text.language import Language
 from semtag.text.matching import match_words
 from semtag.text.perceptron import PartOfSpeechTagger, Perceptron
 from semtag.text.readings import read_tags
-from semtag.text.spelling import restore_case, spell
+from semtag.text.spelling import lower_headline, restore_case, spell
 from semtag.text.tokeniser import Spans, Tokeniser
 from semtag.wordnet import Lexicon
 
@@ -37,6 +37,8 @@ class CompiledAnalyser:
     def analyse_spans(self, text: str, characters: Characters, spans: Spans) -> Analysis:
         tokens, spellings = spell(characters, spans)
         restore_case(spellings)
+        if self.language.title_case:
+            lower_headline(tokens, spellings)
         readings = self.readings.take(self.tagger.tag(text, tokens, spellings))
         words = match_words(characters, tokens, spellings, readings, self.forms, self.language)
         return Analysis(text, tokens, words)

@@ -183,4 +183,5 @@ LANGUAGE = Language(
     ),
     clitics="'s 'm 'd 're 've 'll n't",
     hyphen_prefixes=HYPHEN_PREFIXES,
+    title_case=True,
 )

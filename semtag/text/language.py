@@ -57,6 +57,7 @@ class Language:
     titles: str = ""  # see Use.TITLE
     clitics: str = ""  # endings that are tokens of their own
     hyphen_prefixes: str | None = None  # a hyphen divides words, except after these; None: it never does
+    title_case: bool = False  # headlines give capitals to words that otherwise have none
     ordinal_stops: bool = False  # "3. Mai"
     closed_compounds: bool = False  # written with no space or hyphen
     particle_reach: int = 4  # how many tokens may lie between a verb and its particle

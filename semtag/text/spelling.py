@@ -28,6 +28,8 @@ Tokens = NDArray[np.void]  # of TOKEN
 # Cases. A capital says little at the opening of a sentence, and nothing in some headlines.
 NO_LETTERS, SMALL, CAPITAL, ALL_CAPITALS, MIXED, OPENING, TITLE_CASE, SHOUTED = range(8)
 HAS_DIGIT, HAS_HYPHEN, HAS_STOP, HAS_SIGN = 1, 2, 4, 8
+SHORTEST_HEADLINE, LONGEST_HEADLINE, SHORTEST_ARTICLE = 5, 40, 60  # tokens; a byline is shorter
+LONGEST_ACRONYM = 4
 
 
 def spell(characters: Characters, spans: Spans) -> tuple[Tokens, Spellings]:
@@ -155,3 +157,21 @@ def _restore_case(spellings: Spellings, seen: NDArray[np.int64]) -> None:
                         spelling.case = case
             elif is_restoring and spelling.case == OPENING and cases == 1 << CAPITAL:
                 spelling.case = CAPITAL
+
+
+@kernel
+def lower_headline(tokens: Tokens, spellings: Spellings) -> None:
+    """An article repeats the names in its headline. So what else has a capital there is a common word."""
+    body = 0
+    while body < len(tokens) and tokens[body].sentence == tokens[0].sentence:
+        body += 1
+    if not SHORTEST_HEADLINE <= body <= LONGEST_HEADLINE or len(tokens) - body < SHORTEST_ARTICLE:
+        return
+    for index in range(body):
+        word = spellings[index]
+        if word.case == TITLE_CASE or (word.case == SHOUTED and word.stop - word.first > LONGEST_ACRONYM):
+            other = body
+            while other < len(tokens) and spellings[other].loose != word.loose:
+                other += 1
+            if other == len(tokens):
+                word.case = SMALL

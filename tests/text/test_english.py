@@ -9,6 +9,7 @@ from semtag.document import MAX_CHARACTERS
 from semtag.text import load_language
 from semtag.text.analyser import CompiledAnalyser
 from semtag.text.language import Form, Use
+from semtag.wordnet import load_lexicon
 from tests.text.analysing import analyser_for, entries, words, words_in
 
 
@@ -91,3 +92,12 @@ def test_words_are_in_order_and_within_one_sentence(english, pieces):
     _, tokens, found = analyser_for(english).analyse(" ".join(pieces))
     assert (found["first_token"][1:] > found["last_token"][:-1]).all()
     assert (tokens["sentence"][found["first_token"]] == tokens["sentence"][found["last_token"]]).all()
+
+
+def test_a_headline_word_that_the_article_never_repeats_is_no_name():
+    article = "Officials told Trump that the water had reached the town by noon on the second day. " * 5
+    analyser = analyser_for(load_lexicon("en"))
+    text = "Tsunami Toll Soars as Trump Visits Coast\n\n" + article
+    _, tokens, found = analyser.analyse(text)
+    tagged = {text[token["start"] : token["end"]] for token in tokens[found["first_token"]]}
+    assert {"Tsunami", "Toll", "Soars", "Coast"} <= tagged and "Trump" not in tagged
