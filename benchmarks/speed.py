@@ -92,9 +92,8 @@ def main(model: str, save: Path | None) -> None:
         low, high = min(rates[name][1:]), max(rates[name][1:])
         print(f"| {name} | {speed:,.0f} | {low:,.0f} to {high:,.0f} | {speed / speeds['NLTK']:.2f}x |")
     print(f"\npaper, training on 1M words, unpruned, into a folder: {paper_training:.0f} s")
-    print(
-        f"semtag tag, one sentence: {first_result():.2f} s; with the model: {first_result('--model', model):.2f} s"
-    )
+    print(f"semtag tag, one sentence: {first_result():.2f} s")
+    print(f"the same with the model: {first_result('--model', model):.2f} s")
     if save:
         save.write_bytes(orjson.dumps(speeds))
 

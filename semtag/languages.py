@@ -49,7 +49,7 @@ class Pipeline:
 
 
 class Languages:
-    """`wordnets`, `spacy_model` and an encoder without `LANG=` are for the main language: `lang`, or English."""
+    """`wordnets`, `spacy_model` and an encoder without `LANG=` are for `lang`, or else for English."""
 
     def __init__(
         self,

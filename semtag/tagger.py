@@ -105,7 +105,7 @@ class Tagger:
         records, concepts = self._writers(lexicon)
         senses, frequencies = records.write(analysis, choices, document.text_offset), None
         if isinstance(method, Mixture):
-            frequencies = table and method.totals.of(table)[1]
+            frequencies = method.totals.of(table)[1] if table else None
             if self.explain:
                 senses = _explained(senses, method, analysis, choices, table)
         main = concepts.main(lexicon.sense_synset[choices.sense], choices.confidence, frequencies)
@@ -124,7 +124,9 @@ class Tagger:
         choices: Choices,
         model: Model,
     ) -> list[dict[str, Any]] | None:
-        return labeller and labeller.label(document, analysis, choices, model.table(labeller.spec.name))
+        if labeller is None:
+            return None
+        return labeller.label(document, analysis, choices, model.table(labeller.spec.name))
 
 
 def _explained(

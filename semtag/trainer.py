@@ -81,7 +81,7 @@ class Trainer:
         budget: int | None = None,
         jobs: int | None = 1,
     ) -> Training:
-        """Add the documents to a folder's or Redis's model, all at once at the end. `jobs=None`: one a core."""
+        """Add the documents to the model, all at once at the end. `jobs=None` is one for each core."""
         seen: set[bytes] = set()
         read = counted = 0
 

@@ -47,7 +47,7 @@ class GoldText:
     instances: list[Instance] = field(default_factory=list)
 
     def add_sentence(self, words: Iterable[_Word]) -> None:
-        tokens = []
+        tokens: list[GivenToken] = []
         gap = "" if not self.text else " " if self.text.rstrip('")').endswith((".", "?", "!")) else "\n\n"
         in_quotation = False
         for word in words:

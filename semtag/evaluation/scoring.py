@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
 
 
 class Answers:
-    """Finds the synsets that a key names. Sense keys and names like "bank.n.02" are English in any language."""
+    """Finds the synsets that a key names. Sense keys and names like "bank.n.02" are always English."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon

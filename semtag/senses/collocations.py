@@ -72,8 +72,10 @@ def measure(
     evidence: Evidence,
 ) -> None:
     """For each place, log P(sense | context) / P(sense), up to a constant of the word."""
-    words = analysis.words, candidates.starts, candidates.senses
-    _measure(*words, contexts, *counts.arrays, expected, lexicon.entry_senses, evidence)
+    starts, senses, _ = candidates
+    _measure(
+        analysis.words, starts, senses, contexts, *counts.arrays, expected, lexicon.entry_senses, evidence
+    )
 
 
 @njit(cache=True, nogil=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ class ContextualEvidence:
         self.encoder_key = encoder.key
         if lexicon.lang != "en" and lexicon.linked and not encoder.is_multilingual:
             raise ResourceError(
-                f"{encoder_name} knows one language, but must read both '{lexicon.lang}' and the English glosses: "
+                f"{encoder_name} cannot read both '{lexicon.lang}' and the English glosses: "
                 f"set the encoder {lexicon.lang}=multilingual"
             )
         source = graph.gloss_source(lexicon)
@@ -138,7 +139,7 @@ def _read_glosses(lexicon: Lexicon, encoder: Encoder, folder: Path) -> None:
     targets = analysis.words[candidates.words[shown]]
     target_of = dict(zip(token_text[targets["first_token"]].tolist(), targets, strict=True))
     examples, shown_words = np.zeros((len(numbers), width), np.float16), {}
-    texts = [spellings[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+    texts = [spellings[start:end] for start, end in pairwise(bounds)]
     for number, vectors in _reading(encoder, texts, "examples"):
         examples[number] = unit(vectors)[:, 0].mean(axis=0)
         word = target_of.get(numbers[number])

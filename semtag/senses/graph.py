@@ -52,7 +52,7 @@ class Graph:
         targets = np.concatenate([lexicon.relation_targets, mentions.target, mentions.source])
         weights = np.concatenate([np.ones(len(lexicon.relation_targets)), *[mentions.probability] * 2])
         order = np.argsort(bundles, kind="stable")
-        self._edges = bundles[order], targets[order], weights[order].astype(np.float32)
+        self._edges = bundles[order].astype(np.int64), targets[order], weights[order].astype(np.float32)
         self._supersenses = lexicon.synset_supersense
 
     def spread(self, vectors: Vectors, strength: float = 1.0) -> Vectors:
@@ -99,7 +99,7 @@ def unit(vectors: Vectors) -> Vectors:
 
 
 def centred(vectors: Vectors) -> Vectors:
-    vectors -= vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+    vectors -= (vectors.sum(axis=0, dtype=np.float64) / max(len(vectors), 1)).astype(np.float32)
     return unit(vectors)
 
 
@@ -119,7 +119,7 @@ def summed(
     size: int,
     vectors: Vectors,
     columns: NDArray[np.integer] | None = None,
-    weights: NDArray[np.floating] | None = None,
+    weights: NDArray[np.number] | None = None,
 ) -> Vectors:
     """A sparse matrix times `vectors`: result[rows[i]] += weights[i] * vectors[columns[i]]."""
     result = np.zeros((size, vectors.shape[1]), np.float32)
@@ -156,7 +156,7 @@ def _add_neighbours(
             synset, group = divmod(bundles[edge], len(group_weights))
             square = 1e-18
             for part in total:
-                square += part * part
+                square += float(part * part)
             scale = np.float32(group_weights[group] / np.sqrt(square))
             for axis in range(len(total)):
                 result[synset, axis] += scale * total[axis]

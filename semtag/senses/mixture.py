@@ -53,7 +53,7 @@ class Mixture:
             from semtag.senses.contextual import ContextualEvidence
 
             self._contextual = ContextualEvidence(lexicon, self.static, encoder)
-        self.spec = self._spec(self.name, self._contextual and self._contextual.encoder_key)
+        self.spec = self._spec(self.name, self._contextual.encoder_key if self._contextual else None)
         self.weights = {
             teacher: weights.matrix(weights.shipped().get(self.setting(teacher), {}), FEATURES)
             for teacher in (weights.UNTRAINED, "fast", "deep")
@@ -117,7 +117,7 @@ class Mixture:
         return Table(self.spec, len(analyses), pairs, marginals(np.hstack(sense_counts), pairs, self.lexicon))
 
     def _spec(self, method: str, encoder: str | float | None) -> TableSpec:
-        recipe = {
+        recipe: dict[str, str | float | None] = {
             "method": method,
             "window": collocations.WINDOW,
             "encoder": encoder,

@@ -78,7 +78,7 @@ def _add(total: Indices, vector: NDArray[np.int8], sign: int) -> None:
 def _direction(
     total: Indices, own: NDArray[np.int8], repeats: int, query: NDArray[np.float32], scaled: NDArray[np.int16]
 ) -> None:
-    square = 1
+    square = np.int64(1)
     for axis in range(len(total)):
         part = np.int32(total[axis] - repeats * own[axis])
         query[axis] = part

@@ -75,10 +75,10 @@ class StaticTables:
         }
         classes = collocations.context_classes(lexicon, prior)
         arrays: dict[str, NDArray[Any]] = {
-            f"mention_{name}": array for name, array in mentions._asdict().items()
+            f"mention_{name}": getattr(mentions, name) for name in Mentions._fields
         }
-        for number, array in enumerate(_example_counts(lexicon, classes, self.source is self).arrays):
-            arrays[f"examples_{number}"] = array
+        examples = _example_counts(lexicon, classes, self.source is self)
+        arrays |= {f"examples_{number}": examples.arrays[number] for number in range(4)}
         save_arrays(
             folder,
             synset_vectors=quantised(synsets),

@@ -1,5 +1,7 @@
 """The `semtag` command. Each subcommand is a module here, imported only when it is called."""
 
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -31,6 +33,9 @@ def semtag() -> None:
 def main() -> None:
     # We scale by processes; idle BLAS threads would only spin and slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing numba makes many lasting objects, which the collector would search again and again.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         sys.exit(semtag(standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.numpy import save_file
-from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from semtag import Tagger, Trainer
 from semtag.errors import ResourceError
@@ -54,10 +53,20 @@ def small_bert(tmp_path_factory):
         "num_hidden_layers": LAYERS,
     }
     (folder / "config.json").write_text(json.dumps(config))
-    tokeniser = Tokenizer(models.WordPiece({word: n for n, word in enumerate(VOCABULARY)}, unk_token="[UNK]"))
-    tokeniser.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    tokeniser.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
-    tokeniser.save(str(folder / "tokenizer.json"))
+    tokeniser = {
+        "version": "1.0",
+        "added_tokens": [],
+        "pre_tokenizer": {"type": "BertPreTokenizer"},
+        "post_processor": {"type": "BertProcessing", "cls": ["[CLS]", 1], "sep": ["[SEP]", 2]},
+        "model": {
+            "type": "WordPiece",
+            "vocab": {word: number for number, word in enumerate(VOCABULARY)},
+            "unk_token": "[UNK]",
+            "continuing_subword_prefix": "##",
+            "max_input_chars_per_word": 100,
+        },
+    }
+    (folder / "tokenizer.json").write_text(json.dumps(tokeniser))
     return folder, weights
 
 
