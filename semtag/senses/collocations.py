@@ -137,37 +137,58 @@ def _measure(
     entry_senses: Indices,
     evidence: Evidence,
 ) -> None:
-    # Evidence with fewer rows than there are places asks for the first places only.
-    found = np.empty(len(evidence), np.int64)
+    # A search for each ambiguous word and place. Evidence with fewer rows asks for the first places only.
+    places, searches = len(evidence), 0
+    asked, wanted = np.empty(len(words) * places, np.int64), np.empty(len(words) * places, np.int64)
+    found, ends = np.empty_like(asked), np.empty_like(asked)
     for number, word in enumerate(words):
         if starts[number + 1] - starts[number] == 1:
             continue
-        row = np.searchsorted(rows, word.entry)
-        if row == len(rows) or rows[row] != word.entry:
-            continue
-        end = row_starts[row + 1]
-        _search(columns, row_starts[row], end, contexts[number], found)
-        for place, at in enumerate(found):
-            context, candidate = contexts[number, place], starts[number]
-            while at < end and columns[at] >> RANK_BITS == context:
-                sense = entry_senses[word.entry] + (columns[at] & RANK_MASK)
-                while candidate + 1 < starts[number + 1] and senses[candidate] < sense:
-                    candidate += 1
-                if senses[candidate] == sense:
-                    ratio = np.float32(values[at]) / (np.float32(SMOOTHING) * expected[candidate])
-                    evidence[place, candidate] = np.log(np.float32(1) + ratio)
-                at += 1
+        row = _first_not_below(rows, word.entry)
+        if row < len(rows) and rows[row] == word.entry:
+            for place in range(places):
+                asked[searches], wanted[searches] = number, np.int64(contexts[number, place]) << RANK_BITS
+                found[searches], ends[searches] = row_starts[row], row_starts[row + 1]
+                searches += contexts[number, place] >= 0
+    _search_all(columns, wanted, found, ends[:searches] - found[:searches])
+
+    for search in range(searches):
+        number, at, context = asked[search], found[search], wanted[search] >> RANK_BITS
+        candidate, first_sense = starts[number], entry_senses[words[number].entry]
+        while at < ends[search] and columns[at] >> RANK_BITS == context:
+            sense = first_sense + (columns[at] & RANK_MASK)
+            while candidate + 1 < starts[number + 1] and senses[candidate] < sense:
+                candidate += 1
+            if senses[candidate] == sense:
+                ratio = np.float32(values[at]) / (np.float32(SMOOTHING) * expected[candidate])
+                evidence[context >> CONTEXT_BITS, candidate] = np.log(np.float32(1) + ratio)
+            at += 1
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _search(
-    columns: NDArray[np.uint32], start: int, end: int, contexts: Indices, found: NDArray[np.int64]
-) -> None:
-    """Where each context's columns begin. The searches go in step, so that their cache misses overlap."""
-    found[:] = start
-    length = end - start
+def _first_not_below(ascending: NDArray[np.uint32], wanted: int) -> int:
+    """`searchsorted` without branches, which the processor could only guess."""
+    found, length = 0, len(ascending)
     while length:
-        half = (length + 1) // 2
-        for slot in range(len(found)):
-            found[slot] += half * (columns[found[slot] + half - 1] >> RANK_BITS < contexts[slot])
+        half = (length + 1) >> 1
+        found += half * int(ascending[np.uint64(found + half - 1)] < wanted)
         length -= half
+    return found
+
+
+@njit(cache=True, nogil=True)
+def _search_all(
+    columns: NDArray[np.uint32],
+    wanted: NDArray[np.int64],
+    found: NDArray[np.int64],
+    lengths: NDArray[np.int64],
+) -> None:
+    """Many binary searches, each from its `found` on. They go in step, so that their cache misses overlap."""
+    going = True
+    while going:
+        going = False
+        for search, length in enumerate(lengths):
+            half = (length + 1) >> 1
+            found[search] += half * int(columns[np.uint64(max(found[search] + half - 1, 0))] < wanted[search])
+            lengths[search] = length - half
+            going |= length > half
