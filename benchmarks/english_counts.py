@@ -84,7 +84,7 @@ def main(model: str) -> None:
         "without English counts": method.read,
         "with": lambda text: english.added_to(method.read(text)),
     }
-    rows = []
+    rows: list[list[str | float]] = []
     for name, read in readers.items():
         weights = fit(sample(dev, [read(text.analysis) for text in dev]))
         rows.append(

@@ -3,7 +3,7 @@
 `python -m benchmarks.paper_tables --words 1000000` trains on as much text as the paper did.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import click
 
@@ -12,6 +12,8 @@ from benchmarks.corpus import DATA, articles
 from semtag import Tagger
 from semtag.counts.table import Model
 from semtag.evaluation.scoring import Outcome, outcomes, scores
+
+Setting = int | tuple[int, int]  # n, or a band of class frequency
 
 NEWS = {"de": "de-fang-mainstream", "en": "en-allsides"}
 LANGUAGE_NAMES = {"de": "German", "en": "English"}
@@ -45,7 +47,7 @@ def judged(tagger: Tagger, lang: str) -> list[Outcome]:
     return [result for result in results if result.right_candidates and result.instance.token.upos != "ADV"]
 
 
-def experiments(lang: str, words: int) -> Iterator[tuple[int | tuple[int, int], list[Outcome]]]:
+def experiments(lang: str, words: int) -> Iterator[tuple[Setting, list[Outcome]]]:
     analyser = tagger_for(lang).languages[lang].analyser
     analyses = [analyser.analyse(document.content) for document in articles(NEWS[lang], words)]
     for n in TABLE_1:
@@ -67,7 +69,9 @@ def figures(results: Sequence[Outcome]) -> list[float]:
     return [scores(part)[name] for part in (ambiguous(results), results) for name in ("recall", "precision")]
 
 
-def print_table(corner: str, headings: Sequence[str], sources: dict[str, list[Sequence[float]]]) -> None:
+def print_table(
+    corner: str, headings: Sequence[str], sources: Mapping[str, Sequence[Sequence[float]]]
+) -> None:
     print(f"\n| {corner} | {' | '.join(headings)} |\n|---{'|--:' * len(headings)}|")
     for source, columns in sources.items():
         for measure, row in zip(MEASURES, zip(*columns, strict=True), strict=True):
@@ -79,10 +83,12 @@ def print_table(corner: str, headings: Sequence[str], sources: dict[str, list[Se
 def main(words: int) -> None:
     measured = {LANGUAGE_NAMES[lang]: dict(experiments(lang, words)) for lang in NEWS}
     paper = TABLE_1 | TABLE_2
-    for corner, settings, headings in (
-        ("Table 1: n", list(TABLE_1), [str(n or "0 (sentence)") for n in TABLE_1]),
-        ("Table 2: class frequency", [7, *TABLE_2], ["all", *(f"{a:,}–{b:,}" for a, b in TABLE_2)]),
-    ):
+    tables: dict[str, dict[Setting, str]] = {
+        "Table 1: n": {n: str(n or "0 (sentence)") for n in TABLE_1},
+        "Table 2: class frequency": {7: "all", **{(a, b): f"{a:,}–{b:,}" for a, b in TABLE_2}},
+    }
+    for corner, settings in tables.items():
+        headings = list(settings.values())
         ours = {name: [figures(runs[setting]) for setting in settings] for name, runs in measured.items()}
         print_table(corner, headings, {"paper": [paper[setting] for setting in settings], **ours})
 

@@ -33,10 +33,8 @@ class PaperMethod:
 
     A size that is not given is the model's when tagging, and the paper's best when counting.
     The frequencies apply when tagging, so one model serves every band.
+    Each call reads or writes the whole row of every class in it, so large batches are much cheaper.
     """
-
-    # Both directions read or write a class's whole row once per call, so large calls are much cheaper.
-    words_per_batch = 250_000
 
     def __init__(
         self,
