@@ -81,6 +81,15 @@ class Monitor:
             log.log(level, message, extra={"problem": kind})
         self._problem_gauge.labels(kind).set(message is not None)
 
+    def outage(self, error: Exception | None) -> None:
+        """The service waits for a server or its model, or with None no longer does."""
+        cause = str(error)
+        if isinstance(error, redis.OutOfMemoryError):
+            cause = "Redis is full; raise its maxmemory"
+        elif isinstance(error, redis.RedisError):  # its message may quote a command, and so an article
+            cause = f"Redis failed ({type(error).__name__}); start it, or check SEMTAG_MODEL and SEMTAG_REDIS"
+        self.problem("outage", f"waiting: {cause}" if error else None)
+
     @property
     def is_live(self) -> bool:
         return self.preparing or time.monotonic() - self._last_beat < self.settings.stuck_seconds

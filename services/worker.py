@@ -145,7 +145,7 @@ class Worker:
                 self._end(error)
             else:
                 self._pause = 0.0
-                self.agent.monitor.problem("outage", None)
+                self.agent.monitor.outage(None)
 
     @contextlib.asynccontextmanager
     async def _rewinding_on_failure(self, batch: Batch) -> AsyncIterator[None]:
@@ -156,8 +156,7 @@ class Worker:
             raise
 
     def _wait_out(self, error: Exception) -> None:
-        cause = error if isinstance(error, SemtagError) else f"Redis failed ({type(error).__name__})"
-        self.agent.monitor.problem("outage", f"waiting: {cause}")
+        self.agent.monitor.outage(error)
         self._pause = min(_LONGEST_PAUSE, 2 * self._pause or 0.25)
         self._limit = 1
 
