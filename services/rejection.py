@@ -16,16 +16,33 @@ _MAX_NOTE = 2000
 
 def describe_rejection(record: Record, stage: str, error: DocumentError) -> bytes:
     """Carries the input's very bytes, so that it can be sent again, unless they are over the limit."""
+    origin = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
+    given = _packed("key", record.key, _MAX_NOTE) | _packed("record", record.value, MAX_RECORD_BYTES)
+    return _describe(origin, stage, error, given)
+
+
+def describe_feed_rejection(feed: str, line: int, error: DocumentError) -> bytes:
+    """An item that never became a record has nothing to send again."""
+    return _describe({"feed": feed, "line": line}, "feeds", error, {"key": None, "record": None})
+
+
+def origin_of(rejection: dict[str, Any]) -> str:
+    origin = rejection["origin"]
+    return ("{feed}:{line}" if "feed" in origin else "{topic}/{partition}/{offset}").format_map(origin)
+
+
+def _describe(
+    origin: dict[str, Any], stage: str, error: DocumentError, given: dict[str, str | None]
+) -> bytes:
     return orjson.dumps(
         {
             "schema": 1,
             "reason": error.reason,
             "error": str(error)[:_MAX_NOTE].encode(errors="replace").decode(),
             "stage": stage,
-            "origin": {"topic": record.topic, "partition": record.partition, "offset": record.offset},
+            "origin": origin,
             "rejected_at": datetime.now(UTC).isoformat(timespec="seconds"),
-            **_packed("key", record.key, _MAX_NOTE),
-            **_packed("record", record.value, MAX_RECORD_BYTES),
+            **given,
         }
     )
 

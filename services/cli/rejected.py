@@ -34,7 +34,7 @@ def list_rejected(as_json: bool, **wanted: Any) -> None:
     async def show() -> None:
         async for origin, rejection in _rejections(Settings.from_environment(), **wanted):
             if as_json:
-                sys.stdout.buffer.write(orjson.dumps(rejection) + b"\n")
+                click.echo(orjson.dumps(rejection))
             else:
                 line = "  ".join(
                     [origin, *(rejection[key] for key in ("rejected_at", "stage", "reason", "error"))]
@@ -56,6 +56,8 @@ def resend(**wanted: Any) -> None:
         sent, skipped = set(), 0
         async with Publisher(settings, []) as publisher:
             async for origin, rejection in _rejections(settings, **wanted):
+                if "feed" in rejection["origin"]:
+                    continue  # the poller takes it up by itself once its publisher has corrected it
                 value = unpacked(rejection, "record")
                 if value is None:
                     skipped += 1
@@ -79,12 +81,13 @@ async def _rejections(
 ) -> AsyncIterator[tuple[str, dict[str, Any]]]:
     from ..kafka import read_topic
     from ..logs import configure_logging
+    from ..rejection import origin_of
 
     configure_logging(settings, "rejected")
     async for record in read_topic(settings, settings.rejected_topic, from_start=True, follow=False):
         try:
             rejection = orjson.loads(record.value)
-            origin = "{topic}/{partition}/{offset}".format_map(rejection["origin"])
+            origin = origin_of(rejection)
         except (ValueError, KeyError, TypeError):
             click.echo(f"semtag: {record.origin} is not one of our rejections; passing over it", err=True)
             continue

@@ -2,16 +2,19 @@
 
 import asyncio
 import logging
+import re
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass, field, replace
+from itertools import chain, repeat
+from typing import NamedTuple
 
 import orjson
 from redis.asyncio import Redis
 
 from semtag.document import Document
 from semtag.errors import DocumentError
-from semtag.formats.feed import parse_feed, short_hash
+from semtag.formats.feed import ITEM, parse_feed, short_hash
 
 from .fetch import FeedError, fetch
 from .subscriptions import FeedSettings, Subscription
@@ -20,8 +23,15 @@ MAX_BACK_OFF_SECONDS = 6 * 3600
 MAX_RETRY_AFTER_SECONDS = 7 * 86400
 FORGET_FEED_SECONDS = 90 * 86400  # once it is no longer polled
 PAST_ITEMS = 2000  # remembered after they have left the feed, in case they come back
+ITEM_END = re.compile(rb"</(?:item|entry)\s*>")
 
 log = logging.getLogger(__name__)
+
+
+class Unusable(NamedTuple):
+    feed: str
+    line: int
+    error: DocumentError
 
 
 @dataclass
@@ -41,7 +51,7 @@ class Poller:
         options: FeedSettings,
         redis: Redis,
         prefix: str,
-        publish: Callable[[list[Document]], Awaitable[None]],
+        publish: Callable[[list[Document | Unusable]], Awaitable[None]],
     ) -> None:
         self.subscription = subscription
         self._options = options
@@ -78,12 +88,15 @@ class Poller:
             return
         entries = await asyncio.to_thread(list, parse_feed(fetched.content, address, lang, fetched.headers))
         current: dict[str, tuple[str, int]] = {}
-        changed = []
-        for line, item in entries:
+        changed: list[Document | Unusable] = []
+        sources = chain(ITEM.split(fetched.content)[1:], repeat(b""))
+        for (line, item), source in zip(entries, sources, strict=False):
             if isinstance(item, DocumentError):
-                log.warning(
-                    "an item is unusable: %s", item, extra={"feed": self.subscription.name, "line": line}
-                )
+                # It has no id, and its line moves as the feed grows, so it is known by its markup.
+                key = short_hash(f"{item}\0{ITEM_END.split(source, 1)[0]!r}")
+                if not state.items.pop(key, None) and key not in current:
+                    changed.append(Unusable(self.subscription.name, line, item))
+                current[key] = item.reason, 0
             elif (key := short_hash(item.id)) not in current:
                 content = short_hash(f"{item.lang}\0{item.title}\0{item.text}")
                 known, revision = state.items.pop(key, (None, 0))

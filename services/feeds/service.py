@@ -11,12 +11,13 @@ from redis import RedisError
 from redis.asyncio import BlockingConnectionPool, Redis
 
 from semtag.document import Document
-from semtag.formats.records import dump_document
 
+from ..documents import message_of
 from ..kafka import KafkaUnavailable, Message, Publisher
 from ..monitor import Monitor
+from ..rejection import describe_feed_rejection
 from ..settings import Settings
-from .poller import Poller
+from .poller import Poller, Unusable
 from .subscriptions import FeedSettings, Subscription, read_subscriptions
 
 STAGGER_SECONDS = 0.05
@@ -37,8 +38,9 @@ class FeedService:
         self._settings = settings
         self._options = options
         self._monitor = monitor
-        self._publisher = Publisher(settings)
+        self._publisher = Publisher(settings, [settings.documents_topic, settings.rejected_topic])
         self._published = Counter("semtag_documents", "Items published", registry=monitor.registry)
+        self._rejected = Counter("semtag_rejected", "Items rejected", ["reason"], registry=monitor.registry)
         self._failures = Gauge(
             "semtag_feed_failures", "Failures in a row", ["feed"], registry=monitor.registry
         )
@@ -71,18 +73,28 @@ class FeedService:
             try:
                 state = await poller.poll_if_due()
             except (RedisError, KafkaUnavailable) as error:
-                self._monitor.problem("servers", f"feeds wait for Redis or Kafka: {error}")
+                self._monitor.outage(error)
             except Exception:
                 log.exception("a feed could not be handled", extra={"feed": name})
                 wait = max(wait, self._options.feed_seconds)
             else:
-                self._monitor.problem("servers", None)
+                self._monitor.outage(None)
                 self._failures.labels(name).set(state.failures)
                 wait = state.due - time.time()
 
-    async def _publish(self, documents: list[Document]) -> None:
-        topic = self._settings.documents_topic
-        await self._publisher.publish(
-            [Message(topic, each.id.encode(), dump_document(each)) for each in documents]
-        )
-        self._published.inc(len(documents))
+    async def _publish(self, items: list[Document | Unusable]) -> None:
+        await self._publisher.publish([self._message(item) for item in items])
+        for item in items:
+            if isinstance(item, Document):
+                self._published.inc()
+            else:
+                reason = item.error.reason
+                self._rejected.labels(reason).inc()
+                log.warning(
+                    "rejected an item", extra={"reason": reason, "feed": item.feed, "line": item.line}
+                )
+
+    def _message(self, item: Document | Unusable) -> Message:
+        if isinstance(item, Document):
+            return message_of(item, self._settings.documents_topic)
+        return Message(self._settings.rejected_topic, item.feed.encode(), describe_feed_rejection(*item))

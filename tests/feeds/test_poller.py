@@ -64,6 +64,17 @@ def test_only_new_and_changed_items_are_published(site, poll):
     assert first.revision < update.revision < reverted.revision
 
 
+def test_an_unusable_item_is_rejected_once_wherever_it_moves(site, poll):
+    site.pages["/feed"] = rss(a="")
+    (unusable,) = poll().published
+    assert (unusable.feed, unusable.error.reason) == (site.url("/feed"), "empty")
+    site.pages["/feed"] = rss(c="Third", a="", z="Old").replace(b"<item>", b"\n<item>")
+    assert [each.title for each in poll().published] == ["Old", "Third"]
+    site.pages["/feed"] = rss(b="", a="Corrected")
+    corrected, another = poll().published
+    assert (corrected.title, another.error.reason) == ("Corrected", "empty")
+
+
 def test_ids_are_scoped_by_feed_and_keep_its_address_secret(site, poll):
     site.pages["/one?key=secret"] = site.pages["/two"] = rss(a="Same")
     (one,), (two,) = poll("/one?key=secret", lang="de").published, poll("/two").published
