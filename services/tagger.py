@@ -6,22 +6,21 @@ from dataclasses import replace
 import numpy as np
 
 from semtag.annotation import Annotation
-from semtag.counts.follower import Follower
 from semtag.counts.table import Model
-from semtag.errors import DocumentError, ModelError
+from semtag.errors import DocumentError
 from semtag.tagger import Tagger
 from semtag.text.analysis import UPOS
 from semtag.wordnet import installed_languages
 
 from .agent import Agent, run_agent
 from .documents import WARM_UP, document_of, word_count
+from .following import follow_model
 from .kafka import Message, Record
 from .kafka.publisher import fits
 from .model_metrics import ModelMetrics
 from .settings import Settings
 
 _LAST_CONTENT_TAG = UPOS.index("PROPN")
-_FIRST_LOAD_SECONDS = 60
 
 
 class TaggerAgent(Agent):
@@ -37,16 +36,13 @@ class TaggerAgent(Agent):
 
     def prepare(self) -> None:
         settings = self.settings
-        self.follower = Follower(settings.model)
         self.tagger = Tagger(
             method=settings.tagger_method,
             min_confidence=settings.min_confidence,
             explain=settings.explain,
             **settings.library_options,
         )
-        self.follower.wait(_FIRST_LOAD_SECONDS)
-        if self.follower.error and not settings.model_in_redis:
-            raise ModelError(self.follower.error)
+        self.follower = follow_model(settings)
         self.tagger.model = self.follower.model
         self.tagger.tag(WARM_UP).to_json()
         if settings.tagger_method == "deep":  # a language's first gloss vectors would look like a hang
