@@ -8,7 +8,7 @@ by dropping the oldest segment whole. A replaced article only loses its record; 
 import time
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
@@ -136,6 +136,14 @@ class Index:
     def changes(self) -> int:
         """Grows whenever anything that can be seen may have changed."""
         return int(self._redis.hget(self._key("head"), "changes") or 0)
+
+    def positions(self) -> dict[str, int]:
+        """How far the topic has been read. Kept here, they go back when Redis does."""
+        return {key.decode(): int(at) for key, at in self._redis.hgetall(self._key("positions")).items()}
+
+    def move(self, positions: Mapping[str, int]) -> None:
+        """Call after `add`. One step is not needed, as reading an article again changes nothing."""
+        self._redis.hset(self._key("positions"), mapping=positions)
 
     def _replace(self, pipe: Any, winners: dict[str, Any], histories: dict[str, History]) -> None:
         """Queues every write in one transaction, which fails if another worker has moved the head."""

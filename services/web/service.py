@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
 
 import orjson
@@ -15,6 +16,7 @@ from semtag.tagger import Tagger
 
 from ..agent import Agent, run_agent
 from ..documents import WARM_UP
+from ..following import follow_model
 from ..kafka import Message, Record
 from ..settings import Settings
 from .api import create_app
@@ -46,6 +48,7 @@ def open_desk(settings: Settings, options: WebSettings, follower: Follower) -> D
 
 
 class WebAgent(Agent):
+    keeps_positions = True  # or an older Redis would miss articles, and show withdrawn ones
     linger = 0.1
 
     def __init__(self, settings: Settings, options: WebSettings) -> None:
@@ -54,7 +57,13 @@ class WebAgent(Agent):
         self._documents = self.counter("documents", "Annotated documents read")
 
     def prepare(self) -> None:
-        self._desk = open_desk(self.settings, self._options, Follower(self.settings.model))
+        self._desk = open_desk(self.settings, self._options, follow_model(self.settings))
+
+    def positions(self) -> Mapping[str, int]:
+        return self._desk.index.positions()
+
+    def finish(self, moves: Mapping[str, tuple[int, int]]) -> None:
+        self._desk.index.move({key: end for key, (_, end) in moves.items()})
 
     def process(self, records: list[Record]) -> list[Message]:
         articles, rejections = [], []
@@ -80,7 +89,7 @@ class WebAgent(Agent):
             await web.TCPSite(runner, options.web_host, options.web_port).start()
             log.info("the page is at %s", options.address)
             await asyncio.Future()
-        except (OSError, OverflowError) as error:
+        except OSError as error:
             raise SemtagError(f"cannot listen at {options.address} ({error}); see SEMTAG_WEB_PORT") from None
         finally:
             await runner.cleanup()

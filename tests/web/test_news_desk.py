@@ -2,19 +2,20 @@
 
 from collections import Counter
 
+import redis
 import requests
 
 from benchmarks.topics import eventually
 from semtag.formats.feed import short_hash
 from semtag_services.stack.servers import free_port
 from tests.feeds.site import Site, rss
-from tests.services.helpers import wait_for_json
+from tests.services.helpers import semtag, wait_for_json
 from tests.wordnet.installed import installed
 
 FOREIGN_ITEMS = {"Rss20LeMonde.xml": 18, "uolNoticias.rss": 15}
 
 
-def test_feeds_become_searchable_across_languages(shared, start_service, settings):
+def test_feeds_become_searchable_across_languages(shared, start_service, environment, settings):
     installed("de", shared)
     port = free_port()
 
@@ -43,3 +44,15 @@ def test_feeds_become_searchable_across_languages(shared, start_service, setting
         site.pages["/own"] = rss(a="The giraffe escaped from the zoo")
         (corrected,) = eventually(lambda: search("giraffe"))
         assert (corrected["id"], search("zebra")) == (first["id"], [])
+
+        site.pages["/own"] = rss(b="")
+        eventually(lambda: f"{site.url('/own')}:1 " in semtag(environment, "rejected", "list").stdout)
+        resent = semtag(environment, "rejected", "resend", "--reason", "empty")
+        assert (resent.returncode, resent.stderr) == (0, "sent 0 again\n")
+
+    # The index comes back from Kafka when Redis has lost it.
+    services[-1].stop()
+    with redis.Redis.from_url(settings.redis_url) as client:
+        client.flushall()
+    eventually(lambda: search("giraffe"))
+    assert search("zebra") == []
