@@ -16,11 +16,15 @@ from .agent import Agent, run_agent
 from .documents import WARM_UP, document_of, word_count
 from .kafka import Message, Record
 from .model_metrics import ModelMetrics
-from .settings import Settings
+from .settings import LOCAL_REDIS, Settings
 
 _ENCODER_NOTE = (
     "loading the encoder; the first time, its gloss vectors take minutes. Tagging goes on, "
     "and no document is missed. To teach without an encoder, set SEMTAG_TRAINER_METHOD=fast"
+)
+_NEW_MODEL_NOTE = (
+    "For a new one, taught from all that Kafka still holds, end SEMTAG_MODEL in an unused database "
+    "number, as in " + LOCAL_REDIS.replace("/0", "/1")
 )
 
 log = logging.getLogger(__name__)
@@ -50,7 +54,16 @@ class TrainerAgent(Agent):
         tables = self.trainer.count([self.trainer.prepare(WARM_UP)])
         self.monitor.problem("encoder", None)
         with contextlib.suppress(StoreUnavailable):  # the worker waits for Redis
+            self._require_model_made_as(tables)
+
+    def _require_model_made_as(self, tables: Tables) -> None:
+        self.store.summary()  # a wrong password or a damaged model needs other advice
+        try:
             self.store.check([table.spec for table in tables.values()])
+        except StoreUnavailable:
+            raise
+        except ModelError as error:
+            raise ModelError(f"{error}. {_NEW_MODEL_NOTE}") from None
 
     def positions(self) -> Mapping[str, int]:
         return self.store.positions()
