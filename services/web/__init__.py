@@ -7,9 +7,3 @@ def run(settings: Settings) -> None:
     from .service import serve
 
     serve(settings)
-
-
-def page_address() -> str:
-    from .options import WebSettings
-
-    return WebSettings.from_environment().address

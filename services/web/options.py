@@ -17,6 +17,7 @@ class WebSettings(Variables):
     web_index_mb: int = 1000
 
     def __post_init__(self) -> None:
+        self._require("web_port", self.web_port < 1 << 16, "at most 65535")
         if not self.web_token and not is_loopback(self.web_host):
             raise SemtagError(
                 f"others can reach SEMTAG_WEB_HOST={self.web_host}: set SEMTAG_WEB_TOKEN to a secret"

@@ -93,14 +93,16 @@ def test_up_shows_the_demo_keeps_its_data_and_leaves_no_process(up, environment,
     eventually(lambda: all(map(is_gone, children)))
 
 
-def test_a_port_in_use_is_one_line(environment, tmp_path):
+@pytest.mark.parametrize(
+    ("variable", "form", "user"),
+    [("SEMTAG_BROKERS", "127.0.0.1:{}", "Kafka"), ("SEMTAG_WEB_PORT", "{}", "the page")],
+)
+def test_a_port_in_use_is_one_line(variable, form, user, environment, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        answer = semtag(environment | {"SEMTAG_BROKERS": f"127.0.0.1:{port}"}, "up", "--data", tmp_path)
+        answer = semtag(environment | {variable: form.format(port)}, "up", "--data", tmp_path)
     assert answer.returncode == 1
-    assert (
-        answer.stderr == f"semtag: port {port} is in use; free it, or give Kafka another in SEMTAG_BROKERS\n"
-    )
+    assert answer.stderr == f"semtag: port {port} is in use; free it, or give {user} another in {variable}\n"
 
 
 @pytest.mark.parametrize("command", [["send"], ["tail"], ["rejected", "list"], ["status"]])
