@@ -17,6 +17,8 @@ MAX_MESSAGE_BYTES = 16 << 20  # compressed; holds the annotation of the largest 
 
 Method = Literal["fast", "deep", "paper"]
 _TOPIC = re.compile(r"[A-Za-z0-9._-]{1,249}")
+_BROKER = re.compile(r"([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?")
+_REDIS = re.compile(r"rediss?://([^/?#]*@)?([\w.-]+|\[[\da-fA-F:.]+\])(:\d+)?(/\d*)?(\?.*)?")
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -85,6 +87,9 @@ class Settings(Variables):
     def __post_init__(self) -> None:
         for name in "partitions", "session_seconds", "stuck_seconds":
             self._require(name, getattr(self, name) >= 1, "at least 1")
+        self._require("brokers", all(map(_BROKER.fullmatch, self.brokers or [""])), "HOST:PORT, or several")
+        if self.redis and not _REDIS.fullmatch(self.redis):  # not quoted, as it may hold a password
+            raise SemtagError("SEMTAG_REDIS must read redis[s]://[:PASSWORD@]HOST:PORT/DB")
         self._require("min_confidence", self.min_confidence <= 1, "at most 1")
         for name in "documents_topic", "annotated_topic", "rejected_topic", "trainer_topics":
             topics = self.trainer_topics if name == "trainer_topics" else [getattr(self, name)]

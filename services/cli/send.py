@@ -21,6 +21,7 @@ def command(
     files: tuple[Path, ...], input_format: str | None, text_field: str, lang: str | None, topic: str | None
 ) -> None:
     """Publish documents to the stream. With no FILES, read standard input."""
+    from semtag.formats.fields import language_code
     from semtag.formats.read import read_documents
 
     from ..documents import message_of
@@ -30,7 +31,7 @@ def command(
 
     settings = Settings.from_environment()
     configure_logging(settings, "send")
-    topic = topic or settings.documents_topic
+    topic, lang = topic or settings.documents_topic, language_code(lang)
     refused = 0
 
     def messages() -> Iterator[Message]:
