@@ -29,7 +29,7 @@ def redis_url(redis_server):
 def kafka_broker(tmp_path_factory):
     # Compaction comes at once, and retention never, so that tests need not wait for one or race the other.
     properties = {"log.cleaner.backoff.ms": 500, "log.initial.task.delay.ms": 86_400_000}
-    with KafkaBroker(tmp_path_factory.mktemp("kafka"), properties=properties) as broker:
+    with KafkaBroker(tmp_path_factory.mktemp("kafka") / "Åsa’s data", properties=properties) as broker:
         yield broker
         broker.stop(signal.SIGKILL)
 

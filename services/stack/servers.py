@@ -1,5 +1,6 @@
 """A real Redis and a real Kafka broker on loopback, each with its data and its log in one folder."""
 
+import json
 import signal
 import socket
 import subprocess
@@ -111,7 +112,9 @@ class KafkaBroker(Server):
 
     def command(self) -> list[str | Path]:
         configuration = self.folder / "server.properties"
-        configuration.write_text("".join(f"{key}={value}\n" for key, value in self._configuration().items()))
+        # Java reads the file as Latin-1, with JSON's escapes: a folder's name may need them.
+        lines = (f"{key}={json.dumps(str(value))[1:-1]}\n" for key, value in self._configuration().items())
+        configuration.write_text("".join(lines))
         java: list[str | Path] = [programs.java(), *_JVM_OPTIONS, "-cp", programs.kafka_jars() / "*"]
         if not (self.folder / "data" / "meta.properties").exists():
             storage = ["kafka.tools.StorageTool", "format", "--cluster-id", "c2VtdGFnLWxvY2FsLWJyaw"]
