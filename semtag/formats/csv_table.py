@@ -1,7 +1,6 @@
 """A table with a header row, separated by commas, semicolons, tabs or bars."""
 
 import csv
-from collections.abc import Iterator
 from itertools import chain, islice
 
 from semtag.document import MAX_RECORD_BYTES, Document
@@ -15,7 +14,7 @@ HEADER_WITHIN_LINES = 30
 
 def read(source: Source) -> Entries:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
-    lines = _lines(source)
+    lines = (line.decode(errors="surrogateescape") for line in source.lines())
     opening = list(islice(lines, HEADER_WITHIN_LINES))
     if not "".join(opening).strip():
         return
@@ -54,13 +53,6 @@ def find_header(lines: list[str], text_field: str) -> tuple[int, str, list[str]]
     raise DocumentError(
         f'no column is called "{text_field}": name the text field; the table begins {first!r:.100}'
     )
-
-
-def _lines(source: Source) -> Iterator[str]:
-    for line in source.lines():
-        for part in line.splitlines(keepends=True):  # Excel for Mac ends lines with a carriage return
-            content = part.rstrip(b"\r\n")
-            yield content.decode(errors="surrogateescape") + "\n"
 
 
 def _names(row: list[str], text_field: str) -> list[str]:

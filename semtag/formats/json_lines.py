@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 def read(source: Source) -> Entries:
     for number, line in enumerate(source.lines(), 1):
         if not line.isspace():
-            yield number, attempt(parse_record, line.rstrip(b"\r\n"), None, source.text_field)
+            yield number, attempt(parse_record, line.rstrip(b"\n"), None, source.text_field)
 
 
 def render(annotation: "Annotation") -> bytes:

@@ -12,7 +12,7 @@ PART_BYTES = 4000  # about an article, which is the context that the methods are
 
 
 def read(source: Source) -> Entries:
-    lines = (line.replace(b"\r\n", b"\n").replace(b"\r", b"\n") for line in source.lines())
+    lines = source.lines()
     opening, characters = [], 0
     for line in lines:
         opening.append(line)

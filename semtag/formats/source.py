@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from io import BufferedReader
+from io import BufferedReader, TextIOWrapper
 
 from semtag.document import MAX_RECORD_BYTES, Document
 from semtag.errors import DocumentError
@@ -21,11 +21,12 @@ class Source:
     format_guessed: bool = False
 
     def lines(self) -> Iterator[bytes]:
-        """Each line, cut short where it is over the limit for a record, so that memory stays flat."""
-        while line := self.stream.readline(MAX_RECORD_BYTES + 2):
-            yield line
-            while line and not line.endswith(b"\n"):
-                line = self.stream.readline(MAX_RECORD_BYTES)
+        """Each line, ended by LF alone. One over the limit for a record is cut short, to keep memory flat."""
+        file = TextIOWrapper(self.stream, "latin-1")  # for its line ends: the bytes stay as they are
+        while line := file.readline(MAX_RECORD_BYTES + 1):
+            yield line.encode("latin-1")
+            while line and not line.endswith("\n"):
+                line = file.readline(MAX_RECORD_BYTES)
 
     def whole(self, limit: int = MAX_FILE_BYTES) -> bytes:
         content = self.stream.read(limit + 1)
