@@ -1,17 +1,22 @@
 """A web page: its headline and its article, without the site around them."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 
 from lxml import etree
 
 from semtag.document import MAX_RECORD_BYTES, Document
+from semtag.errors import DocumentError
 from semtag.formats.fields import build_document
 from semtag.formats.markup import UNSEEN, Paragraphs
 from semtag.formats.source import Entries, Source, attempt, not_utf8
 
 FURNITURE = frozenset({"aside", "dialog", "footer", "nav"})
 SCOPES = ("article", "main", "html")  # the first that holds any text is the story
+DECLARED_ENCODING = re.compile(rb"""<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*=\s*["']?([\w.:-]+)""")
+# The HTML standard reads these labels so, and pages count on it for their quotation marks and dashes.
+READ_AS = dict.fromkeys(("ascii", "us-ascii", "iso-8859-1", "latin1"), "windows-1252") | {"utf-16": "utf-8"}
 
 
 class _Page:
@@ -66,8 +71,12 @@ def read(source: Source) -> Entries:
 
 
 def _document(content: bytes, name: str | None) -> Document:
-    page, is_declared = _Page(), b"charset" in content[:4096].lower()
-    parser = etree.HTMLParser(target=page, encoding=None if is_declared else "utf-8", huge_tree=True)
+    page, declared = _Page(), DECLARED_ENCODING.search(content[:4096].lower())
+    encoding = declared[1].decode() if declared else "utf-8"
+    try:
+        parser = etree.HTMLParser(target=page, encoding=READ_AS.get(encoding, encoding), huge_tree=True)
+    except LookupError:
+        raise DocumentError(f"the page declares an unknown encoding, {encoding:.40}") from None
     etree.fromstring(content or b" ", parser)
     if any("ENCODING" in error.type_name and "INVALID" in error.type_name for error in parser.error_log):
         raise not_utf8()
