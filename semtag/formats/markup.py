@@ -23,6 +23,9 @@ UNSEEN = frozenset({
 TAG = re.compile(
     r"</[a-z][\w:.-]{0,30}>|<(?:br|hr|p) ?/?>|<(?:a|br|div|font|img|p|span) [\w-]{1,30}=", re.IGNORECASE
 )
+# Without these, it is prose with a link or some emphasis, and its blank lines still divide paragraphs.
+PARAGRAPH_TAG = re.compile(r"<(?:p|br|div)\b", re.IGNORECASE)
+BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 ENTITY = re.compile(r"&(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA-Z0-9]{1,30};)")
 
 
@@ -30,7 +33,7 @@ def without_markup(text: str) -> str:
     """Text of undeclared type, unchanged unless it has HTML tags or entities."""
     for _ in range(3):  # feeds escape their markup twice, and some three times
         if "<" in text and TAG.search(text):
-            text = html_to_text(text)
+            text = html_to_text(text if PARAGRAPH_TAG.search(text) else BLANK_LINE.sub("<br>", text))
         elif "&" in text:
             text = ENTITY.sub(_character, text)
         else:

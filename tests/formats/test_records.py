@@ -88,6 +88,8 @@ def test_plain_text_is_unchanged(text):
     ("markup", "text"),
     [
         ("<p>One</p><p>Two <b>bo</b>ld</p>", "One\n\nTwo bold"),
+        ("One\r\n\r\nTwo <b>bo</b>ld", "One\n\nTwo bold"),
+        ("<p>One\n\nand the same</p>", "One and the same"),
         ("Caf&eacute; &#8364;5 &amp;amp; more", "Café €5 & more"),
         ("Up &lt;b&gt;again&lt;/b&gt;", "Up again"),
         ("A<script>alert(1)</script><style>p {}</style><!-- note --> B", "A B"),
