@@ -80,7 +80,9 @@ def read(source: Source) -> Entries:
             sentence = _parse(block)
         except DocumentError as error:
             yield line, error
-            continue
+            sentence = _comments(
+                block
+            )  # or what follows would join the document before, and lose its embargo
         opens = _has(sentence, "newdoc")
         if draft and (opens or (not delimited and draft.length > PART_CHARACTERS)):
             yield draft.line, attempt(draft.document, source)
@@ -120,6 +122,11 @@ def _parse(block: bytearray) -> TokenList:
             f"this sentence is not CoNLL-U: a word needs {COLUMNS} columns, with tabs between"
         )
     return sentence
+
+
+def _comments(block: bytearray) -> TokenList:
+    lines = block.decode(errors="replace").split("\n")
+    return parse_token_and_metadata("\n".join(line for line in lines if line.startswith("#")) + "\n")
 
 
 def _has(sentence: TokenList, comment: str) -> bool:
