@@ -13,12 +13,13 @@ import ftfy
 
 from semtag.document import Document
 from semtag.errors import DocumentError
-from semtag.formats.fields import LANGUAGE_TAG, build_document, web_link
+from semtag.formats.fields import build_document, web_link
 from semtag.formats.markup import html_to_text, without_markup
 from semtag.formats.source import Entries, Source, attempt
 
 ITEM = re.compile(rb"<(?:item|entry)[\s>]")
 FEED_END = re.compile(rb"</(?:rss|feed|\w+:RDF|\w+:feed)\s*>")
+LANGUAGE_CODE = re.compile(r"[a-zA-Z]{2,3}(?:[-_][\w-]*)?")  # "English" is left to detection
 LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\w+\s+["'][^"]{64}""")  # feedparser would expand it without limit
 
 
@@ -78,7 +79,7 @@ def _document(entry: Any, feed: Any, id: str, lang: str | None) -> Document:
         id=id,
         title=title,
         text=text,
-        lang=lang or next((tag for tag in declared if tag and LANGUAGE_TAG.fullmatch(tag)), None),
+        lang=lang or next((tag for tag in declared if tag and LANGUAGE_CODE.fullmatch(tag)), None),
         meta={key: value for key, value in meta.items() if value},
     )
 

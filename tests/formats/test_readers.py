@@ -290,3 +290,35 @@ def test_iptc_examples(shared):
     )
     assert len(documents) == 11
     assert all(document.title and "<" not in document.content for document in documents)
+
+
+def test_a_large_table_with_carriage_returns_is_read_to_its_end(read):
+    rows = 2 + MAX_RECORD_BYTES // 10_000
+    documents = read("mac.csv", "id,text\r" + "".join(f"{row},{'word ' * 2000}\r" for row in range(rows)))
+    assert [each.id for each in documents] == list(map(str, range(rows)))
+
+
+@pytest.mark.parametrize(
+    ("opening", "encoding"),
+    [
+        ('<script charset="utf-8"></script>', "utf-8"),
+        ('<meta charset="ISO-8859-1">', "cp1252"),
+        ('<meta http-equiv="Content-Type" content="text/html; charset=windows-1252">', "cp1252"),
+        ('<?xml version="1.0" encoding="windows-1252"?>', "cp1252"),
+    ],
+)
+def test_a_page_is_read_in_the_encoding_that_it_declares(read, opening, encoding):
+    (page,) = read("page.html", f"{opening}<p>“Café”</p>".encode(encoding))
+    assert page.text == "“Café”"
+
+
+def test_a_broken_first_sentence_still_opens_its_document(read):
+    word = "1\t{0}\t{0}\tNOUN\t_\t_\t_\t_\t_\t_\n\n".format
+    broken = "# newdoc id = b\n# embargo_until = 2099-01-01\n1\tbroken\n\n"
+    error, first, second = read("a.conllu", "# newdoc id = a\n" + word("open") + broken + word("secret"))
+    assert error.startswith("a.conllu:4: ")
+    assert (first.text, second.text, second.embargo_until) == ("open", "secret", "2099-01-01")
+
+
+def test_a_feed_that_spells_out_its_language_leaves_it_to_detection(read):
+    assert read("a.rss", RSS.replace("en-gb", "English"))[0].lang is None
