@@ -75,14 +75,20 @@ def language_code(tag: Any) -> str | None:
 
 
 def timestamp(name: str, time: str) -> float:
-    """Seconds since 1970 for an ISO 8601 time, which is in UTC unless it says otherwise."""
+    return utc_time(name, time).timestamp()
+
+
+def utc_time(name: str, time: str) -> datetime:
+    """An ISO 8601 time, which is in UTC unless it says otherwise."""
     try:
         moment = datetime.fromisoformat(time.strip())
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    except OverflowError:  # the last day of 9999 is a common way to say "until further notice"
+        return (datetime.min if moment.year == 1 else datetime.max).replace(tzinfo=UTC)
     except ValueError:
         raise DocumentError(
             f'"{name}" must be a time such as 2030-01-31T09:00:00Z, not {_shown(time)}'
         ) from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
 def web_link(link: Any) -> str | None:

@@ -1,13 +1,12 @@
 """ninjs 3.1, one item to a line, with the main concepts as `subjects`."""
 
 import re
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 import orjson
 
-from semtag.formats.fields import timestamp
+from semtag.formats.fields import utc_time
 from semtag.formats.spans import Record
 
 if TYPE_CHECKING:
@@ -61,4 +60,4 @@ def _subject(concept: Record) -> Record:
 
 
 def _rfc3339(time: str) -> str:
-    return datetime.fromtimestamp(timestamp("embargo_until", time), UTC).isoformat().replace("+00:00", "Z")
+    return utc_time("embargo_until", time).isoformat().replace("+00:00", "Z")

@@ -104,3 +104,8 @@ def test_senses_convert_to_nltk_synsets():
     assert to_nltk("01123148-a").name() == "good.a.01"
     with pytest.raises(SemtagError, match="no counterpart"):
         to_nltk("odenet-1-n")
+
+
+def test_an_embargo_until_the_end_of_time_is_written(write):
+    story = Document(id="a", text="Fees", lang="en", embargo_until="9999-12-31T23:59:59-05:00")
+    assert json.loads(write("ninjs", story))["embargoedUntil"].startswith("9999-12-31T23:59:59")
