@@ -74,6 +74,8 @@ class Link:
         try:
             if re.search("[/?#]", credentials):  # the client would take part of it for a host, and show it
                 raise ValueError
+            if not re.fullmatch(r"[^/]*/?[0-9]*/?", address):  # the client would take a name for database 0
+                raise ValueError
             self.client = redis.Redis.from_url(
                 url,
                 retry=Retry(NoBackoff(), 0),  # our callers wait and retry, and say so
@@ -85,7 +87,7 @@ class Link:
         except (ValueError, TypeError, redis.RedisError):
             raise ModelError(
                 "the model's address should read redis[s]://[:PASSWORD@]HOST:PORT/DB[?OPTION=VALUE], "
-                "with the password percent-encoded"
+                "with a number for DB and the password percent-encoded"
             ) from None
 
     @contextmanager
