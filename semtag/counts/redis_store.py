@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
 from cramjam import DecompressionError, lz4
@@ -26,6 +26,7 @@ from semtag.counts.redis_state import LARGEST_ENTRY, State, next_head
 from semtag.counts.redis_texts import Buckets
 from semtag.counts.store import (
     Move,
+    Result,
     Store,
     Summary,
     View,
@@ -40,8 +41,6 @@ from semtag.counts.texts import stamp
 from semtag.errors import ModelError
 
 CHUNK_BYTES = 4 << 20
-
-Result = TypeVar("Result")
 
 
 class RedisStore(Store):
@@ -105,12 +104,10 @@ class RedisStore(Store):
                 read, state, buckets = admit()
                 if size and not state.has_room(size):
                     with self._link.lock() as token:
-                        # Another writer may have compacted since we looked.
-                        if (
-                            token
-                            and self._raw_state() == read
-                            and (version := compact(token, state, buckets))
-                        ):
+                        if token and self._raw_state() != read:
+                            # Look again while others are kept out, or a busy stream would always come first.
+                            _, state, buckets = admit()
+                        if token and not state.has_room(size) and (version := compact(token, state, buckets)):
                             return version
                 else:
                     state = state.with_entry(delta, entry, size, time.time()) if size else state

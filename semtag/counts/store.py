@@ -1,18 +1,26 @@
 """Where a model lives: one interface to a folder and to Redis."""
 
+import logging
 import re
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from semtag.counts.budget import MODEL_SHARE, fit, show_size
 from semtag.counts.packed import Contents
 from semtag.counts.table import Model, Tables, TableSpec, add_tables, size_of
 from semtag.counts.texts import first_unseen
 from semtag.errors import ModelError
+
+PATIENCE_SECONDS = 120.0  # how long a run waits for a store that went away
+
+Result = TypeVar("Result")
+
+log = logging.getLogger(__name__)
 
 
 class Conflict(ModelError):
@@ -112,9 +120,10 @@ class Writer:
         self._budget = store.summary().budget
         self._sums: list[Tables] = []  # each under half the size of the one before
         self._hashes: set[bytes] = set()
+        self._rechecked = 0
 
     def unseen(self, hashes: Sequence[bytes]) -> list[bool]:
-        new = self._store.unseen(hashes)
+        new = _patiently(lambda: self._store.unseen(hashes))
         return first_unseen(
             hashes, [not is_new or h in self._hashes for h, is_new in zip(hashes, new, strict=True)]
         )
@@ -122,8 +131,11 @@ class Writer:
     def add(self, delta: Tables, hashes: Sequence[bytes]) -> None:
         if not self._hashes.isdisjoint(hashes):
             raise Conflict("a text was counted twice in one run")
-        self._store.check(table.spec for table in delta.values())
+        _patiently(lambda: self._store.check(table.spec for table in delta.values()))
         self._hashes.update(hashes)
+        if len(self._hashes) > 2 * self._rechecked:  # a run that can no longer be added should end soon
+            self._rechecked = len(self._hashes)
+            require_unseen(_patiently(lambda: self._store.unseen(list(self._hashes))), self._store.name)
         self._sums.append(delta)
         while len(self._sums) > 1 and 2 * size_of(self._sums[-1]) >= size_of(self._sums[-2]):
             self._sums[-2:] = [add_tables(self._sums[-2:])]
@@ -131,7 +143,23 @@ class Writer:
 
     def commit(self) -> None:
         self._sums = [add_tables(self._sums)]
-        self._store.add(self._sums.pop(), list(self._hashes))
+        _patiently(lambda: self._store.add(self._sums[0], list(self._hashes)))
+        self._sums.clear()
+
+
+def _patiently(call: Callable[[], Result]) -> Result:
+    """A restart of Redis should not cost hours of counting."""
+    deadline = None
+    while True:
+        try:
+            return call()
+        except StoreUnavailable as error:
+            if deadline is None:
+                deadline = time.monotonic() + PATIENCE_SECONDS
+                log.warning("waiting up to %d s: %s", PATIENCE_SECONDS, error)
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.5)
 
 
 def open_store(location: str | Path, budget: int | None = None) -> Store:

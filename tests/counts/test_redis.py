@@ -2,8 +2,10 @@
 
 import itertools
 import signal
+import time
 import weakref
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import redis
@@ -225,3 +227,42 @@ def test_tls_with_a_password_and_no_secret_in_any_message(tmp_path):
             with pytest.raises(ModelError, match=message) as refusal:
                 open_store(url).load()
             assert "s3cret" not in str(refusal.value)
+
+
+def test_a_database_name_is_not_taken_for_database_zero(redis_url):
+    with pytest.raises(ModelError, match="a number for DB"):
+        open_store(redis_url.rpartition("/")[0] + "/news")
+
+
+def test_a_large_delta_is_not_starved_by_a_busy_stream(redis_url, monkeypatch):
+    store, stream, lock = open_store(redis_url, BUDGET), open_store(redis_url), Link.lock
+    numbers = iter(range(1, 4))
+
+    def after_another_delta(link):
+        count(stream, [next(numbers)])
+        return lock(link)
+
+    monkeypatch.setattr(Link, "lock", after_another_delta)
+    count(store, [0], COMPACTS)
+    assert store.load().tables == add_tables([delta(0, COMPACTS), delta(1)])
+
+
+def test_a_run_stops_soon_after_the_stream_counted_one_of_its_texts(redis_url):
+    store = open_store(redis_url)
+    with pytest.raises(Conflict), store.writer() as writer:
+        count(writer, [1])
+        count(store, [1])
+        count(writer, [2, 3])
+        pytest.fail("the run went on")
+    assert store.load().tables == delta(1)
+
+
+def test_a_run_outlasts_a_restart(tmp_path, monkeypatch):
+    with RedisServer(tmp_path) as server:
+        store = open_store(server.url)
+        with store.writer() as writer:
+            count(writer, [1])
+            server.stop(signal.SIGKILL)
+            clock = SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: server.start())
+            monkeypatch.setattr("semtag.counts.store.time", clock)
+        assert store.load().tables == delta(1)
