@@ -11,7 +11,8 @@ PREPOSITIONS = {"av", "efter", "för", "från", "i", "med", "om", "på", "till",
 PARTICLES = (
     "an av bort efter fast fram genom in kvar med ned ner om på till under upp ur ut åter över".split()  # noqa: SIM905
 )
-FALSE_HEADS = ("ingen", "ring")  # "markeringen" has neither
+# Nouns that look like the end of a suffix: "markeringen", "bildandet", "budskap", "katalysator".
+FALSE_HEADS = ("and", "ar", "gen", "ingen", "kap", "när", "ring", "tik", "tor")
 ALWAYS_LINKED = ("het", "ing", "ion", "skap", "tet")  # by an s, in a compound
 
 
@@ -42,10 +43,13 @@ def forms(lexicon: Lexicon) -> Iterator[Form]:
     yield from guessed
     for lemma in FALSE_HEADS:
         entry = lexicon.find(lemma, "n")
-        yield from (Form(form, Use.NO_HEAD, entry) for form in {lemma, *paradigms.get(lemma, ())})
+        spellings = {*paradigms.get(lemma, ()), *_regular(lemma, Use.NOUN)}
+        yield from (Form(form, Use.NO_HEAD, entry) for form in spellings)
     yield from simple_words(paradigms, lexicon)
     for lemma in paradigms:
         stem = lemma[:-1] if lemma.endswith(("a", "e")) else lemma
+        if stem != lemma:  # the lists give "sen" for "sena", but a bare stem only begins compounds
+            yield Form(stem, Use.NO_HEAD, lexicon.find(lemma, "n"))
         modifiers = {lemma + "s"} if lemma.endswith(ALWAYS_LINKED) else {lemma, stem, stem + "s", stem + "e"}
         yield from (Form(modifier, Use.MODIFIER, 0) for modifier in modifiers)
 

@@ -93,3 +93,8 @@ def test_swedish(swedish, text, expected):
 def test_a_swedish_compound_is_tagged_by_its_head(swedish, compound, head):
     word = words(swedish, f"De talade om {compound}.")[-1]
     assert (word.entry, word.is_compound) == (head, True)
+
+
+@pytest.mark.parametrize("word", ["en underlägsen", "finansieringen", "deltagandet", "en katalysator"])
+def test_a_swedish_suffix_is_no_head(swedish, word):
+    assert not any(each.is_compound for each in words(swedish, f"De talade om {word}."))
