@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.corpus import DATA
+from semtag.role_corpus import CorpusLabeller, Passage
 from semtag.roles.arguments import Clause, verbs
 from semtag.roles.backoff import Question
-from semtag.roles.corpus import CorpusLabeller, Passage
 from semtag.roles.install import read_frames
 from semtag.roles.labels import Label
 from semtag.roles.lexin import SORTS

@@ -58,6 +58,10 @@ def from_record(record: Any, default_id: str | None = None, text_field: str = "t
 
 
 def dump_document(document: Document) -> bytes:
-    """A record that `parse_record` reads back as exactly this document."""
+    return orjson.dumps(to_record(document))
+
+
+def to_record(document: Document) -> dict[str, Any]:
+    """A record that `from_record` reads back as exactly this document."""
     fields = {name: value for name in FIELDS if (value := getattr(document, name)) is not None}
-    return orjson.dumps({"schema": SCHEMA_VERSION, **fields, "text": document.text, "meta": document.meta})
+    return {"schema": SCHEMA_VERSION, **fields, "text": document.text, "meta": document.meta}

@@ -36,8 +36,6 @@ def cell(key: Key, role: str) -> tuple[int, int]:
 
 
 class RoleLabeller:
-    supports = staticmethod(supports)
-
     def __init__(self, lexicon: Lexicon, spacy_model: str | None = None) -> None:
         frames = load_frames(lexicon.lang)
         self._matcher = Matcher(frames, lexicon)

@@ -44,10 +44,10 @@ def command(
 ) -> None:
     """Label semantic roles in the paper's five columns, CoNLL-U, or raw text."""
     from semtag.errors import DocumentError
-    from semtag.roles.corpus import CorpusLabeller
+    from semtag.formats.passages_in import read_passages
+    from semtag.formats.passages_out import FORMATS
+    from semtag.role_corpus import CorpusLabeller
     from semtag.roles.install import load_frames, read_frames
-    from semtag.roles.read import MALFORMED_TREE, read_passages
-    from semtag.roles.write import FORMATS
 
     given = read_frames(frames) if frames else None
     if given and lang not in (None, given.lang):
@@ -58,11 +58,11 @@ def command(
     if (wordnets or spacy_model) and not lang:
         raise click.UsageError("--wordnet and --spacy-model need --lang")
 
-    passages, refused = [], False
+    passages, failed = [], False
     for item in read_passages(files, lang, input_format, text_field, wordnets):
         if isinstance(item, DocumentError):
             _say(str(item))
-            refused |= item.reason != MALFORMED_TREE  # such a tree is passed on, so nothing is lost
+            failed = True
         else:
             passages.append(item)
 
@@ -83,8 +83,7 @@ def command(
     render = FORMATS[output_format or ("text" if sys.stdout.isatty() else "jsonl")]
     sys.stdout.buffer.writelines(render(passage).encode() for passage in passages)
     sys.stdout.flush()
-    trees = [sentence for passage in passages for sentence in passage.sentences]
-    if refused or (trees and all(sentence.problem for sentence in trees)):
+    if failed:
         sys.exit(1)
 
 

@@ -55,7 +55,7 @@ def test_six_columns_keep_a_malformed_tree_in_its_place(run):
     text = malt(PSYCHOLOGISTS) + malt("Hon/pn/2/SUB läser/vb_fin/1/OBJ") + malt(REPORT)
     result = run(text, "--format", "malt")
     assert sixth_column(result) == [["A", "", "", "x", ""], ["", ""], ["x", "", "", "", ""]]
-    assert (result.stderr, result.exit_code) == ("semtag: <stdin>:7: the sentence has no root\n", 0)
+    assert (result.stderr, result.exit_code) == ("semtag: <stdin>:7: the sentence has no root\n", 1)
     assert run(result.stdout, "--format", "malt").stdout == result.stdout
 
 
@@ -90,8 +90,8 @@ def test_five_columns_give_the_same_roles_after_conversion_to_conllu(run):
     assert records(run(converted)) == records(run(malt(COUNCIL)))
 
 
-def test_only_malformed_trees_are_a_failure(run):
-    assert run(malt("Hon/pn/2/SUB läser/vb_fin/1/OBJ")).exit_code == 1
+def test_sound_trees_are_a_success(run):
+    assert run(malt(REPORT)).exit_code == 0
 
 
 def test_raw_swedish(run):
@@ -117,3 +117,8 @@ def test_raw_english_beside_a_language_without_frames(run, english_parser, insta
     }
     assert record["meta"] == {"desk": 1}
     assert result.exit_code == 1 and result.stderr.startswith("semtag: <stdin>:2: ")
+
+
+def test_a_withdrawal_is_passed_on(run):
+    result = run('{"id": "a", "status": "canceled"}\n', frames=None)
+    assert [(record["status"], record["roles"]) for record in records(result)] == [("canceled", [])]

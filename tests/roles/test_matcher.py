@@ -1,6 +1,6 @@
 import pytest
 
-from semtag.roles.corpus import CorpusLabeller, Passage
+from semtag.role_corpus import CorpusLabeller, Passage
 from semtag.roles.matcher import score
 from tests.roles.samples import COUNCIL, PSYCHOLOGISTS, REPORT, tree
 

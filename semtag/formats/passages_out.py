@@ -7,26 +7,19 @@ from collections.abc import Callable, Iterator
 
 import orjson
 
-from semtag.roles.corpus import Passage
+from semtag.formats.records import to_record
+from semtag.role_corpus import Passage
 from semtag.roles.labels import Label, role_record
 from semtag.roles.tree import Tree
 from semtag.roles.treebank import NO_HEAD, Sentence, columns_of
 
-SCHEMA = 1
-
 
 def json_line(passage: Passage) -> str:
     document = passage.document
-    record = {"schema": SCHEMA} | {
-        name: getattr(document, name) for name in ("id", "lang", "title", "text", "meta")
-    }
-    for name in ("revision", "status", "embargo_until"):
-        if (value := getattr(document, name)) is not None:
-            record[name] = value
     roles = [
         role_record(label, sentence, document) for sentence, labels in _labelled(passage) for label in labels
     ]
-    return orjson.dumps(record | {"roles": roles}).decode() + "\n"
+    return orjson.dumps(to_record(document) | {"title": document.title, "roles": roles}).decode() + "\n"
 
 
 def malt(passage: Passage) -> str:

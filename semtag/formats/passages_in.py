@@ -9,12 +9,11 @@ from pathlib import Path
 from semtag.document import Document
 from semtag.errors import DocumentError
 from semtag.formats.read import READ_ERRORS, STANDARD_INPUT, input_files, open_input, read_opened
-from semtag.roles.corpus import Passage
+from semtag.role_corpus import Passage
 from semtag.roles.install import ORIGINS
 from semtag.roles.treebank import COLUMNS, read_trees, tree_format
 from semtag.tagger import Tagger
 
-MALFORMED_TREE = "malformed tree"
 DETECTION_SENTENCES = 20
 
 
@@ -56,7 +55,7 @@ def read_passages(
             continue
         for tree in trees:
             if tree.problem:
-                yield DocumentError(f"{name}:{tree.problem}", MALFORMED_TREE)
+                yield DocumentError(f"{name}:{tree.problem}")
             yield Passage.of_tree(tree, str(language))
 
 
