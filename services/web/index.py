@@ -3,8 +3,10 @@
 Articles are numbered as they arrive, and kept in segments. A segment is two hashes: its articles, and for
 each class the packed positions of the articles that mention it or anything below it. The index is bounded
 by dropping the oldest segment whole. A replaced article only loses its record; search skips what has none.
+Articles under embargo wait apart, where no listing or search looks, and outlast the segments.
 """
 
+import logging
 import time
 from array import array
 from collections import Counter, defaultdict
@@ -24,8 +26,11 @@ from .trends import Trends
 from .versions import History, fingerprint
 
 SEGMENT = 1024
+HELD = -1  # stands for the segment of all articles under embargo
 HISTORIES_PER_ARTICLE = 3
 FIELD_BYTES = 64  # about what Redis spends on a field of a hash
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -157,17 +162,17 @@ class Index:
         for id, article in winners.items():
             history = histories[id]
             if old := self._stored(history):
-                pipe.hdel(*self._place(old.number, history.held))
+                self._remove(pipe, old.number, history.held, sizes)
                 if not history.held:
                     trend.subtract(Trends.mentions(old.arrived, _concepts(old.record)))
             if history.held or not article:
                 pipe.zrem(self._key("embargoed"), id)
             history.number, history.held = None, False
-            if article and article.status not in ("withheld", "canceled"):
+            if article and self._is_kept(article, sizes):
                 history.number, history.held = number, article.embargo > time.time()
                 segment, position = divmod(number, SEGMENT)
                 pipe.hset(*self._place(number, history.held), article.packed)
-                sizes[segment] += len(article.packed) + FIELD_BYTES
+                sizes[HELD if history.held else segment] += len(article.packed) + FIELD_BYTES
                 number += 1
                 if history.held:
                     pipe.zadd(self._key("embargoed"), {id: article.embargo})
@@ -179,10 +184,23 @@ class Index:
         for segment, by_class in postings.items():
             sizes[segment] += self._extend_postings(pipe, segment, by_class)
         self.trends.add(pipe, trend)
-        self._remember(pipe, {id: histories[id] for id in winners})
+        self._remember(pipe, winners, histories, sizes)
         first = self._drop_oldest(pipe, first, number, sizes)
         pipe.hset(self._key("head"), mapping={"first": first, "next": number})
         pipe.hincrby(self._key("head"), "changes")
+
+    def _is_kept(self, article: Article, sizes: Counter[int]) -> bool:
+        if article.status in ("withheld", "canceled"):
+            return False
+        if article.embargo > time.time() and sizes[HELD] > self._max_bytes / 2:
+            log.warning("an article is left out: embargoes fill half the index; raise SEMTAG_WEB_INDEX_MB")
+            return False
+        return True
+
+    def _remove(self, pipe: Any, number: int, held: bool, sizes: Counter[int]) -> None:
+        if held:
+            sizes[HELD] -= self._redis.hstrlen(*self._place(number, held)) + FIELD_BYTES
+        pipe.hdel(*self._place(number, held))
 
     def _extend_postings(self, pipe: Any, segment: int, by_class: dict[str, array]) -> int:
         """Returns the bytes added."""
@@ -195,19 +213,21 @@ class Index:
         )
         return sum(2 * len(new) + (0 if stored[name] else FIELD_BYTES) for name, new in by_class.items())
 
-    def _remember(self, pipe: Any, histories: dict[str, History]) -> None:
+    def _remember(
+        self, pipe: Any, winners: dict[str, Any], histories: dict[str, History], sizes: Counter[int]
+    ) -> None:
         ages = self._key("ages")
         excess = self._redis.zcard(ages) - HISTORIES_PER_ARTICLE * (self._max_articles + SEGMENT)
         if excess > 0:
             oldest = self._redis.zrange(ages, 0, excess - 1)
             # An article that outlasted its history could no longer be withdrawn.
-            for history in self._histories([id.decode() for id in oldest]).values():
+            for history in self._histories({id.decode() for id in oldest} - winners.keys()).values():
                 if history.number is not None:
-                    pipe.hdel(*self._place(history.number, history.held))
+                    self._remove(pipe, history.number, history.held, sizes)
             pipe.hdel(self._key("histories"), *oldest)
             pipe.zrem(ages, *oldest)
-        pipe.hset(self._key("histories"), mapping={id: orjson.dumps(each) for id, each in histories.items()})
-        pipe.zadd(ages, dict.fromkeys(histories, time.time()))
+        pipe.hset(self._key("histories"), mapping={id: orjson.dumps(histories[id]) for id in winners})
+        pipe.zadd(ages, {id: winners[id].embargo if histories[id].held else time.time() for id in winners})
 
     def _drop_oldest(self, pipe: Any, first: int, end: int, sizes: Counter[int]) -> int:
         """Returns the first segment that is left."""
@@ -251,8 +271,7 @@ class Index:
         return hits
 
     def _place(self, number: int, held: bool = False) -> tuple[str, str]:
-        """An article under embargo has another field, where no listing or search looks."""
-        return self._key("articles", number // SEGMENT), f"held {number}" if held else str(number)
+        return self._key("articles", HELD if held else number // SEGMENT), str(number)
 
     def _key(self, *parts: object) -> str:
         return ":".join([self._prefix, *map(str, parts)])

@@ -126,6 +126,24 @@ def test_an_embargo_hides_an_article_everywhere_until_its_time(index, monkeypatc
     assert index.trends.rising(3, 10) == [("budget", 2, 0)]
 
 
+def test_an_embargoed_article_outlasts_the_stream(make, redis, monkeypatch):
+    index = make(articles=8)
+    add(index, record("a", "budget", embargo_until=when(HOUR)))
+    for start in range(0, 100, 10):
+        add(index, *(record(str(n), "news") for n in range(start, start + 10)))
+    later = time.time() + 2 * HOUR
+    monkeypatch.setattr(time, "time", lambda: later)
+    index.release()
+    assert found(index, "budget") == ["a"]
+    assert redis.hget("web:sizes", index_module.HELD) == b"0"
+
+
+def test_embargoes_are_bounded_too(make, redis, caplog):
+    add(make(size=4000), *(record(str(n), "budget", embargo_until=when(HOUR)) for n in range(100)))
+    assert 2000 < int(redis.hget("web:sizes", index_module.HELD)) < 2500
+    assert "SEMTAG_WEB_INDEX_MB" in caplog.text
+
+
 def test_rising_concepts_beat_their_share_of_the_day_before(index):
     add(index, *(record(f"old{n}", "election" + " flood" * (n == 0)) for n in range(20)), ago=10 * HOUR)
     add(index, *(record(f"new{n}", "election" + " flood" * (n < 5)) for n in range(10)))
