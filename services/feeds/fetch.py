@@ -12,6 +12,7 @@ from yarl import URL
 from .guard import Guard
 
 MAX_REDIRECTS = 5
+MAX_HEADER_BYTES = 1 << 16  # aiohttp's 8 kB is less than some sites' Content-Security-Policy
 REDIRECTS = (301, 302, 303, 307, 308)
 VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 HEADERS = {
@@ -39,7 +40,12 @@ async def fetch(address: str, conditions: dict[str, str], seconds: float, max_by
     url = URL(address)
     try:
         async with (
-            aiohttp.ClientSession(connector=connector, headers=HEADERS | conditions) as session,
+            aiohttp.ClientSession(
+                connector=connector,
+                headers=HEADERS | conditions,
+                max_field_size=MAX_HEADER_BYTES,
+                timeout=aiohttp.ClientTimeout(),
+            ) as session,
             asyncio.timeout(seconds),
         ):
             for _ in range(MAX_REDIRECTS + 1):

@@ -126,6 +126,11 @@ def test_a_broken_feed_publishes_nothing(site, poll, page, error):
     assert outcome.published == []
 
 
+def test_a_long_header_is_no_failure(site, poll):
+    site.pages["/feed"] = 200, {"Content-Security-Policy": "img-src " + "a.example " * 2000}, rss(a="First")
+    assert len(poll().published) == 1
+
+
 def test_a_private_feed_may_redirect_within_its_network(site, poll):
     site.pages |= {"/feed": (301, {"Location": "/moved"}, b""), "/moved": rss(a="First")}
     assert len(poll().published) == 1
