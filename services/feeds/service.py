@@ -5,6 +5,7 @@ import contextlib
 import logging
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from prometheus_client import Counter, Gauge
 from redis import RedisError
@@ -22,6 +23,7 @@ from .subscriptions import FeedSettings, Subscription, read_subscriptions
 
 STAGGER_SECONDS = 0.05
 RETRY_SECONDS = 5.0
+SPARE_THREADS = 4
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +52,10 @@ class FeedService:
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        # Names are looked up in these threads: with the usual few, some dead ones would hold up all feeds.
+        asyncio.get_running_loop().set_default_executor(
+            ThreadPoolExecutor(len(subscriptions) + SPARE_THREADS)
+        )
         pool = BlockingConnectionPool.from_url(self._settings.redis_url, max_connections=8, socket_timeout=10)
         prefix = f"semtag:feeds:{self._settings.group_prefix}"
         async with Redis.from_pool(pool) as redis, self._publisher, asyncio.TaskGroup() as group:
