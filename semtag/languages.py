@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from semtag.document import MAX_CHARACTERS, Document
 from semtag.errors import DocumentError, SemtagError
@@ -15,9 +14,6 @@ from semtag.text.analysis import Analyser, Analysis
 from semtag.text.given import analyse_given
 from semtag.wordnet import Lexicon, installed_languages, load_lexicon
 
-if TYPE_CHECKING:
-    from semtag.roles.stream import RoleLabeller
-
 METHODS = ("fast", "deep", "paper")
 ENCODERS = {
     "english": "sentence-transformers/all-MiniLM-L6-v2",
@@ -26,19 +22,17 @@ ENCODERS = {
 
 
 class Pipeline:
-    def __init__(self, lexicon: Lexicon, method: Method, spacy_model: str | None) -> None:
+    def __init__(self, lexicon: Lexicon, method: Method, spacy_model: str | None, roles: bool) -> None:
         self.lexicon, self.method, self.spacy_model = lexicon, method, spacy_model
+        self.role_labeller = None  # also for a language without valency frames
+        if roles:
+            from semtag.roles.stream import RoleLabeller, supports
+
+            self.role_labeller = RoleLabeller(lexicon, spacy_model) if supports(lexicon.lang) else None
 
     @cached_property
     def analyser(self) -> Analyser:
         return load_analyser(self.lexicon, self.spacy_model)
-
-    @cached_property
-    def role_labeller(self) -> "RoleLabeller | None":
-        """None for a language without valency frames."""
-        from semtag.roles.stream import RoleLabeller, supports
-
-        return RoleLabeller(self.lexicon, self.spacy_model) if supports(self.lexicon.lang) else None
 
     def analyse(self, document: Document) -> Analysis:
         if document.withdrawn:
@@ -60,6 +54,7 @@ class Languages:
         encoder: str | None,
         spacy_model: str | None,
         sense_frequencies: bool,
+        roles: bool,
         paper: Mapping[str, int] | None,
         default_encoder: Callable[[str], str | None],
     ) -> None:
@@ -70,7 +65,7 @@ class Languages:
         self._stated = _primary_code(lang)
         self.main = self._stated or "en"
         self._method, self._sense_frequencies, self._paper = method, sense_frequencies, paper or {}
-        self._wordnets, self._spacy_model = [Path(path) for path in wordnets], spacy_model
+        self._wordnets, self._spacy_model, self._roles = list(map(Path, wordnets)), spacy_model, roles
         self._encoders, self._default_encoder = _encoders(encoder, self.main), default_encoder
         self._known = sorted({self.main, *installed_languages()})
         self._pipelines: dict[str, Pipeline] = {}
@@ -118,7 +113,9 @@ class Languages:
     def _build(self, lang: str) -> Pipeline:
         is_main = lang == self.main
         lexicon = load_lexicon(lang, self._wordnets if is_main else ())
-        return Pipeline(lexicon, self._method_for(lexicon), self._spacy_model if is_main else None)
+        return Pipeline(
+            lexicon, self._method_for(lexicon), self._spacy_model if is_main else None, self._roles
+        )
 
     def _method_for(self, lexicon: Lexicon) -> Method:
         if self._method == "paper":

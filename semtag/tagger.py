@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import orjson
 
@@ -19,9 +18,6 @@ from semtag.senses.method import Choices
 from semtag.senses.mixture import Mixture
 from semtag.text.analysis import Analysis
 from semtag.wordnet import Lexicon
-
-if TYPE_CHECKING:
-    from semtag.roles.stream import RoleLabeller
 
 
 class Tagger:
@@ -56,7 +52,7 @@ class Tagger:
             with open_store(model) as store:
                 model = store.load()
         self.model = model or Model.empty()
-        self.method, self.min_confidence, self.explain, self._roles = method, min_confidence, explain, roles
+        self.method, self.min_confidence, self.explain = method, min_confidence, explain
         self.languages = Languages(
             lang=lang,
             method=method,
@@ -64,12 +60,11 @@ class Tagger:
             encoder=encoder,
             spacy_model=spacy_model,
             sense_frequencies=sense_frequencies,
+            roles=roles,
             paper=paper,
             default_encoder=lambda code: "english" if code == "en" else "multilingual",
         )
         self._writers = cache(lambda lexicon: (SenseRecords(lexicon), Concepts(lexicon)))
-        if roles:
-            self.languages[self.languages.main].role_labeller  # noqa: B018 (a missing parser should fail now)
 
     def prepare(self, document: str | Document) -> Document:
         """The document with its language settled. Raises DocumentError if it cannot be tagged."""
@@ -96,11 +91,9 @@ class Tagger:
     ) -> Annotation:
         lexicon, method = pipeline.lexicon, pipeline.method
         table = model.table(method.spec.name)
-        roles = (
-            self._label_roles(document, pipeline.role_labeller, analysis, choices, model)
-            if self._roles
-            else None
-        )
+        roles = None
+        if labeller := pipeline.role_labeller:
+            roles = labeller.label(document, analysis, choices, model.table(labeller.spec.name))
         choices = choices.at_least(self.min_confidence)
         records, concepts = self._writers(lexicon)
         senses, frequencies = records.write(analysis, choices, document.text_offset), None
@@ -115,18 +108,6 @@ class Tagger:
             "version": model.version,
         }
         return Annotation(document, lexicon, analysis, choices, stamp, senses, main, roles)
-
-    @staticmethod
-    def _label_roles(
-        document: Document,
-        labeller: "RoleLabeller | None",
-        analysis: Analysis,
-        choices: Choices,
-        model: Model,
-    ) -> list[dict[str, Any]] | None:
-        if labeller is None:
-            return None
-        return labeller.label(document, analysis, choices, model.table(labeller.spec.name))
 
 
 def _explained(

@@ -40,7 +40,7 @@ class Trainer:
         roles: bool = False,
         paper: Mapping[str, int] | None = None,
     ) -> None:
-        self.method, self._roles = method, roles
+        self.method = method
         self.languages = Languages(
             lang=lang,
             method=method,
@@ -48,11 +48,10 @@ class Trainer:
             encoder=encoder,
             spacy_model=spacy_model,
             sense_frequencies=sense_frequencies,
+            roles=roles,
             paper=paper,
             default_encoder=_default_encoder,
         )
-        if roles:
-            self.languages[self.languages.main].role_labeller  # noqa: B018 (a missing parser should fail now)
 
     def prepare(self, document: str | Document) -> Document:
         """The document with its language settled. Raises DocumentError if it cannot be counted."""
@@ -69,7 +68,7 @@ class Trainer:
         for pipeline, places in self.languages.grouped(documents):
             analyses = [pipeline.analyse(documents[place]) for place in places]
             tables.append(pipeline.method.count(analyses))
-            if self._roles and (labeller := pipeline.role_labeller):
+            if labeller := pipeline.role_labeller:
                 tables.append(labeller.count(analyses, pipeline.method.choose(analyses, None)))
         return {table.spec.name: table for table in tables}
 
