@@ -51,7 +51,7 @@ class GoldText:
         gap = "" if not self.text else " " if self.text.rstrip('")').endswith((".", "?", "!")) else "\n\n"
         in_quotation = False
         for word in words:
-            form = TREEBANK_SPELLINGS.get(word.form, word.form)
+            form = TREEBANK_SPELLINGS.get(word.form, word.form).replace("_", " ")
             in_quotation ^= form == '"'
             if not (tokens and (JOINS_LEFT.fullmatch(form) or (form == '"' and not in_quotation))):
                 self.text += gap

@@ -1,4 +1,4 @@
-"""The mixing weights: the only numbers that are fitted on sense labels."""
+"""The mixing weights: fitted on the dev sets by training/weights.py."""
 
 from collections.abc import Sequence
 from functools import cache
