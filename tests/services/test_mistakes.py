@@ -4,10 +4,12 @@ import os
 import signal
 import socket
 import subprocess
+from dataclasses import replace
 
 import pytest
 
 from benchmarks.topics import eventually
+from semtag.counts.store import open_store
 from semtag.trainer import Trainer
 from semtag_services.stack.servers import free_port
 from tests.services.helpers import SEMTAG, semtag, send_raw
@@ -28,6 +30,7 @@ def last_words(environment, *arguments):
         ({}, ["send", "--lang", "no such"], "lang"),
         ({"SEMTAG_FEEDS": "missing.opml"}, ["run", "feeds"], "missing.opml cannot be read"),
         ({"SEMTAG_MODEL": "missing-model"}, ["run", "web"], "missing-model"),
+        ({"SEMTAG_WORDNETS": "missing.xml"}, ["run", "tagger"], "missing.xml"),
     ],
 )
 def test_a_wrong_setting(variables, arguments, advice, environment):
@@ -50,6 +53,16 @@ def test_the_page_on_a_port_in_use(environment):
 def test_a_trainer_that_meets_counts_made_otherwise_names_the_way_out(environment, redis_url):
     Trainer("en", method="fast", sense_frequencies=False).train(["The bank raised its fees."], redis_url)
     assert "end SEMTAG_MODEL in an unused database" in last_words(environment, "run", "trainer")
+
+
+@pytest.mark.parametrize("service", ["tagger", "web"])
+def test_a_model_of_another_wordnet(service, environment, tmp_path):
+    trainer = Trainer("en", method="fast")
+    (table,) = trainer.count([trainer.prepare("The bank raised its fees.")]).values()
+    with open_store(tmp_path / "model") as store:
+        store.add({table.spec.name: replace(table, spec=replace(table.spec, wordnet="another"))}, [])
+    environment["SEMTAG_MODEL"] = str(tmp_path / "model")
+    assert "wordnet another" in last_words(environment, "run", service)
 
 
 def test_feeds_wait_for_redis_and_end_on_ctrl_c(start_service):
