@@ -1,5 +1,6 @@
 """English F1 for every method and peer, the ablation, and the learning curve."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -58,10 +59,23 @@ def compare(taggers: dict[str, Tagger]) -> dict[str, float]:
         overall[label] = f1(gold)
     for baseline in ("random", "first_sense"):
         row(baseline.replace("_", " "), *(f1(gold, part, baseline) for part in parts), "", "", "")
-    for label in ("NLTK", "pywsd"):
-        overall[label] = Peer(label.lower()).f1([text for texts in SETS.values() for text in texts])
+    # Today's `lesk` gives a tie to the first sense, and is the more accurate for it.
+    peers = {"NLTK 3.8.1": Peer("nltk"), "NLTK": Peer("nltk", sys.executable), "pywsd": Peer("pywsd")}
+    for label, peer in peers.items():
+        overall[label] = peer.f1([text for texts in SETS.values() for text in texts])
         row(label, overall[label], *[""] * 6)
     return overall
+
+
+def raw_loss_outside_multiwords(tagger: Tagger) -> float:
+    """Points of recall that raw text costs, without the gold words that we read as part of a longer entry."""
+    lemmas = tagger.lexicon("en").sense_lemma
+    pairs = [
+        (gold, raw)
+        for gold, raw in zip(joined(run(tagger)), joined(run(tagger, raw=True)), strict=True)
+        if raw.sense < 0 or len(lemmas[raw.sense].split()) <= len(raw.instance.token.lemma.split())
+    ]
+    return 100 * sum(gold.is_right - raw.is_right for gold, raw in pairs) / len(pairs)
 
 
 def ablate(tagger: Tagger) -> None:
@@ -132,6 +146,8 @@ def main(models: Path, speeds: Path | None) -> None:
         "paper": Tagger("en", method="paper", model=models / "en-paper-1M"),
     }
     accuracy = compare(taggers)
+    for label in ("fast", "deep"):
+        print(f"{label}, raw-text loss outside multiwords: {raw_loss_outside_multiwords(taggers[label]):.1f}")
     header("Ablation", "ALL", "Test")
     ablate(taggers["fast"])
     learning_curve(models, ("deep", "fast"))

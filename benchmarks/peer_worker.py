@@ -3,6 +3,7 @@
 Each line in is a job, as JSON, and each line out its result.
 """
 
+import functools
 import json
 import sys
 import time
@@ -20,7 +21,7 @@ def load_nltk(_: str) -> tuple[Choose, Tag]:
     from nltk.corpus import wordnet
     from nltk.wsd import lesk
 
-    tagger = nltk.PerceptronTagger()  # `pos_tag` would load it again for each sentence
+    tagger = functools.cache(nltk.PerceptronTagger)  # `pos_tag` would load it again for each sentence
 
     def choose(sentence: list[str], lemma: str, pos: str) -> str | None:
         synset = lesk(sentence, lemma, synsets=wordnet.synsets(lemma, pos))
@@ -30,7 +31,7 @@ def load_nltk(_: str) -> tuple[Choose, Tag]:
         words = nltk.word_tokenize(sentence, preserve_line=True)
         senses = (
             (word, choose(words, word, LETTERS[tag[0]]))
-            for word, tag in tagger.tag(words)
+            for word, tag in tagger().tag(words)
             if tag[0] in LETTERS
         )
         return [(word, sense) for word, sense in senses if sense]

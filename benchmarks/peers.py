@@ -21,9 +21,15 @@ PACKAGES = ("nltk==3.8.1", "pywsd==1.3.0")
 
 
 class Peer:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, python: str | None = None) -> None:
+        """`python` names another environment's interpreter, for the version of NLTK that it has."""
         folder = cached("benchmark-peers", _install)
-        command = [folder / "bin" / "python", Path(__file__).with_name("peer_worker.py"), name, folder]
+        command = [
+            python or folder / "bin" / "python",
+            Path(__file__).with_name("peer_worker.py"),
+            name,
+            folder,
+        ]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def seconds(self, documents: Sequence[Document]) -> float:

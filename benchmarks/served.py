@@ -24,7 +24,6 @@ from semtag_services.settings import Settings
 from semtag_services.stack.servers import LOOPBACK, KafkaBroker, RedisServer, free_port
 from semtag_services.stack.service import Service
 
-HEADLINE_WORDS = 10
 PATIENCE_SECONDS = 120
 
 Groups = Sequence[Sequence[Document]]
@@ -45,14 +44,6 @@ CASES = {
     "Swedish": Case("sv"),
     "roles": Case("en", roles=True),
 }
-
-
-def sizes(lang: str) -> dict[str, list[Document]]:
-    """Not every corpus has titles, so an article's first words stand for a headline."""
-    sized = samples(lang)
-    openings = (" ".join(each.text.split()[:HEADLINE_WORDS]) for each in sized["article"])
-    headlines = [Document(id=f"headline-{n}", title=title, lang=lang) for n, title in enumerate(openings)]
-    return sized | {"headline": headlines}
 
 
 def in_the_library(settings: Settings, groups: Groups) -> list[float]:
@@ -127,7 +118,7 @@ def main(models: Path, names: tuple[str, ...]) -> None:
                 "SEMTAG_GROUP_PREFIX": name,
                 "SEMTAG_LOG_LEVEL": "warning",
             }
-            for cells in measure(environment, sizes(case.lang)):
+            for cells in measure(environment, samples(case.lang)):
                 print("|", " | ".join([name, *cells]), "|", flush=True)
 
 
