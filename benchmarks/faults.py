@@ -38,7 +38,7 @@ class Outcome:
     missing: int
     repeated: int
     rejected: int
-    unplanned_exits: int
+    unplanned_exits: list[str]
     stream_checksum: str
     file_checksum: str
 
@@ -152,7 +152,11 @@ def run(
             missing=len({each.id.encode() for each in stream} - set(keys)),
             repeated=len(keys) - len(set(keys)),
             rejected=len(held(rig.settings, rig.settings.rejected_topic)),
-            unplanned_exits=sum(not (worker.process and worker.process.running) for worker in rig.workers),
+            unplanned_exits=[
+                f"{worker.name}, status {worker.process.child.returncode}"
+                for worker in rig.workers
+                if worker.process and not worker.process.running
+            ],
             stream_checksum=store.load().checksum(),
             file_checksum=checksum_from_file(documents, folder, method),
         )
@@ -180,7 +184,7 @@ def main(count: int, corpus: str, method: str, rounds: int, seed: int) -> None:
     print("| Sent | Faults | Missing | Rejected | Repeated | Exits | Stream's model | File's model |")
     print("|---|---|---|---|---|---|---|---|")
     figures = outcome.sent, len(outcome.faults), outcome.missing, outcome.rejected, outcome.repeated
-    cells = *figures, outcome.unplanned_exits, outcome.stream_checksum[:16], outcome.file_checksum[:16]
+    cells = *figures, len(outcome.unplanned_exits), outcome.stream_checksum[:16], outcome.file_checksum[:16]
     print("|", " | ".join(map(str, cells)), "|")
     if not outcome.passed:
         sys.exit(f"FAILED after {', '.join(outcome.faults)}; the logs are in {folder}")

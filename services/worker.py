@@ -106,7 +106,7 @@ class Worker:
         else:
             self._ended.set_result(None)
         # A server that is away must not hold up the exit: whatever is uncommitted will be read again.
-        last_resort = threading.Timer(STOP_SECONDS, os._exit, [1 if error else 0])
+        last_resort = threading.Timer(STOP_SECONDS, _exit_now, [error])
         last_resort.daemon = True
         last_resort.start()
 
@@ -211,6 +211,14 @@ class Worker:
         await self.publisher.publish(messages)
         await self.offsets.advance(batch)
         self.progress.finished(batch.records)
+
+
+def _exit_now(error: BaseException | None) -> None:
+    if isinstance(error, SemtagError):
+        log.error("%s", error)
+    elif error:
+        log.error("ending after an unexpected error", exc_info=error)
+    os._exit(1 if error else 0)
 
 
 @contextlib.contextmanager

@@ -90,6 +90,7 @@ class Reader:
                 batch.ends = {source: await self.consumer.position(source) for source in list(self._cursors)}
             if batch.assignment != self._batch.assignment:
                 return Batch(self._batch.assignment)
+        batch = batch.without(batch.ends.keys() - batch.starts.keys())  # read just before a rebalance
         self._cursors |= batch.ends
         return batch
 
@@ -101,6 +102,8 @@ class Reader:
 
     async def commit(self, offsets: Mapping[TopicPartition, int], note: str = "") -> None:
         held = offsets.keys() & self.consumer.assignment()
+        if not held:  # a rebalance took them all, and aiokafka refuses to commit nothing
+            return
         async with deadline(self.settings):
             # Overtaken by a rebalance: the next owner repeats the work.
             with suppress(CommitFailedError, IllegalStateError):

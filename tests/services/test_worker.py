@@ -6,11 +6,12 @@ import signal
 import subprocess
 
 import orjson
-from aiokafka import AIOKafkaProducer
+from aiokafka import AIOKafkaProducer, TopicPartition
 from aiokafka.admin import NewTopic
 
 from benchmarks.topics import eventually, lag, metric
 from semtag_services.kafka.client import connection
+from semtag_services.kafka.reader import Reader
 from tests.services.helpers import ECHO, SEMTAG, administer, semtag, send_raw, values, wait_for_json
 
 
@@ -96,3 +97,19 @@ def test_send_publishes_from_an_open_pipe_and_ends_cleanly_on_ctrl_c(environment
         assert wait_for_json(settings, settings.documents_topic, 1)[0]["id"] == "a1"
         sender.send_signal(signal.SIGINT)
         assert (sender.wait(), sender.stderr.read().strip()) == (130, "semtag: interrupted")
+
+
+def test_offsets_of_partitions_that_a_rebalance_took_are_not_committed(settings):
+    send_raw(settings, [b"{}"])
+
+    async def commit_for_another_partition():
+        reader = Reader(settings, "group")
+        reader.consumer.subscribe([settings.documents_topic])
+        async with reader.consumer:
+            while not (batch := await reader.read(1, 0)).records:
+                pass
+            await reader.commit({TopicPartition(settings.annotated_topic, 0): 7})
+            await reader.commit(batch.ends)
+            return await reader.consumer.committed(batch.records[0].source)
+
+    assert asyncio.run(commit_for_another_partition()) == 1
