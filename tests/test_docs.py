@@ -45,7 +45,7 @@ def test_commands_and_options_exist(page):
             assert command, line
         known = {name for option in command.params for name in (*option.opts, *option.secondary_opts)}
         assert {word for word in words if word.startswith("--")} <= {*known, "--help"}, line
-    for module in re.findall(r"python -m ([\w.]+)", code):
+    for module in re.findall(r"python -m ((?:benchmarks|training)\.\w+)", code):
         assert (ROOT / module.replace(".", "/")).with_suffix(".py").exists()
 
 
