@@ -136,7 +136,9 @@ def _find(name: str, file: str) -> Path | None:
     except errors.RemoteEntryNotFoundError:
         return None
     except Exception as error:  # the hub's client raises its own errors, its HTTP library's and the system's
-        raise _unavailable(name, str(error).strip().partition("\n")[0].rstrip(".")) from error
+        raise _unavailable(
+            name, f"it is no folder, and the hub did not give it: {type(error).__name__}"
+        ) from error
 
 
 def _unavailable(name: str, cause: str) -> ResourceError:

@@ -33,6 +33,7 @@ def semtag() -> None:
 def main() -> None:
     # We scale by processes; idle BLAS threads would only spin and slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # we say in one line why a download failed
     # Importing numba makes many lasting objects, which the collector would search again and again.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
