@@ -8,13 +8,13 @@ from pathlib import Path
 
 from semtag.document import MAX_CHARACTERS, Document
 from semtag.errors import DocumentError, SemtagError
+from semtag.methods import METHODS
 from semtag.senses.method import Method
 from semtag.text import BUILT_IN, load_analyser
 from semtag.text.analysis import Analyser, Analysis
 from semtag.text.given import analyse_given
 from semtag.wordnet import Lexicon, installed_languages, load_lexicon
 
-METHODS = ("fast", "deep", "paper")
 ENCODERS = {
     "english": "sentence-transformers/all-MiniLM-L6-v2",
     "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Self, get_args, get_origin
 
 from semtag.errors import SemtagError
+from semtag.methods import MethodName
 
 # Not the servers' usual ports, so that no default can reach a server that belongs to something else.
 LOCAL_BROKER = "127.0.0.1:19092"
@@ -15,7 +16,6 @@ LOCAL_REDIS = "redis://127.0.0.1:16379/0"
 MONITOR_PORTS = {"trainer": 19101, "tagger": 19102, "feeds": 19103, "web": 19104}
 MAX_MESSAGE_BYTES = 16 << 20  # compressed; holds the annotation of the largest document that we accept
 
-Method = Literal["fast", "deep", "paper"]
 _TOPIC = re.compile(r"[A-Za-z0-9._-]{1,249}")
 _BROKER = re.compile(r"([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?")
 _REDIS = re.compile(r"rediss?://([^/?#]*@)?([\w.-]+|\[[\da-fA-F:.]+\])(:\d+)?(/\d*)?(\?.*)?")
@@ -67,8 +67,8 @@ class Settings(Variables):
     redis: str | None = field(default=None, repr=False)
     model_budget: str | None = None
 
-    trainer_method: Method = "deep"
-    tagger_method: Method = "fast"
+    trainer_method: MethodName = "deep"
+    tagger_method: MethodName = "fast"
     lang: str | None = None
     text_field: str = "text"
     wordnets: tuple[Path, ...] = ()

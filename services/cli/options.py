@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from semtag.methods import METHODS
+
 if TYPE_CHECKING:
     from semtag.tagger import Tagger
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-METHODS = ("fast", "deep", "paper")
 EXISTING_PATH = click.Path(exists=True, path_type=Path)
 
 
