@@ -20,6 +20,7 @@ from semtag.text.hashing import GOLDEN_RATIO
 from semtag.text.perceptron import FEATURES, GUESS, GUESS_FEATURES, MOST_TAGS, TAG, WORD, Context
 from semtag.text.spelling import spell
 from training.treebanks import TAGGINGS, join, read_conllu
+from training.word_list import NO_WORDS, english_words
 
 SURVEY_ROWS, SHIPPED_ROWS = 1 << 21, 1 << 17
 SURVEY_EPOCHS, EPOCHS = 1, 5
@@ -157,19 +158,19 @@ def choose_features(lessons: Lessons) -> NDArray[np.uint16]:
     return np.take_along_axis(checks.reshape(SHIPPED_ROWS // 2, -1), kept, axis=1).ravel()
 
 
-def prepare(taught: list[Sentence], gold: list[Sentence], tags: list[str]) -> Lessons:
+def prepare(taught: list[Sentence], gold: list[Sentence], tags: list[str], words: model.WordList) -> Lessons:
     sentences = taught + gold
     _, characters, spans = join([[form for form, _ in sentence] for sentence in sentences])
     tokens, spellings = spell(characters, spans)
-    context, places = model.lay_out(tokens, spellings)
+    context, places = model.lay_out(tokens, spellings, words)
     truths = np.zeros(len(context), np.int64)
     truths[places] = [tags.index(tag) for sentence in sentences for _, tag in sentence]
 
     is_taught = tokens["sentence"] < len(taught)
     in_gold, counts = np.unique(spellings["loose"][~is_taught], return_counts=True)
-    words = spellings["loose"][is_taught]
+    forms = spellings["loose"][is_taught]
     conventions = np.zeros(len(context), np.uint64)
-    conventions[places[is_taught]] = np.where(np.isin(words, in_gold[counts >= KNOWN_FROM_GOLD]), words, 0)
+    conventions[places[is_taught]] = np.where(np.isin(forms, in_gold[counts >= KNOWN_FROM_GOLD]), forms, 0)
 
     lengths = np.array([len(sentence) for sentence in sentences])
     firsts = places[np.cumsum(lengths) - lengths]
@@ -179,7 +180,9 @@ def prepare(taught: list[Sentence], gold: list[Sentence], tags: list[str]) -> Le
     return Lessons(context, truths, conventions, bounds, len(tags), model.count_verb_tags(tags))
 
 
-def train(lang: str, taught: list[Sentence], gold: list[Sentence]) -> model.Perceptron:
+def train(
+    lang: str, taught: list[Sentence], gold: list[Sentence], words: model.WordList = NO_WORDS
+) -> model.Perceptron:
     chance = random.Random(0)
     taught = taught if lang == "de" else mend_names(taught)
     taught = [
@@ -189,17 +192,19 @@ def train(lang: str, taught: list[Sentence], gold: list[Sentence]) -> model.Perc
     tags = sorted({tag for sentence in taught + gold for _, tag in sentence})
     tags.sort(key=lambda tag: not tag.startswith(("VERB", "AUX")))
     assert len(tags) <= MOST_TAGS, tags
-    lessons = prepare(taught, gold, tags)
+    lessons = prepare(taught, gold, tags, words)
     checks = choose_features(lessons)
     averages = learn(checks, lessons, EPOCHS)
     largest = np.sort(np.abs(averages).max(axis=1))[-CLIPPED]
     scaled = np.clip(averages * (127 / largest), -127, 127)
-    return model.Perceptron(tags, checks, scaled.round().astype(np.int8))
+    return model.Perceptron(tags, checks, scaled.round().astype(np.int8), words)
 
 
 def main(lang: str, out: str, taught: str, *gold: str) -> None:
     gold_sentences = [sentence for path in gold for sentence in tagged(lang, Path(path))]
-    train(lang, list(tagged(lang, Path(taught))), gold_sentences).save(Path(out))
+    # The German and Swedish dictionaries are not ours to ship.
+    words = english_words() if lang == "en" else NO_WORDS
+    train(lang, list(tagged(lang, Path(taught))), gold_sentences, words).save(Path(out))
 
 
 if __name__ == "__main__":

@@ -6,8 +6,9 @@ news=$1/news ud=$1/ud
 taught=$(mktemp)
 trap 'rm -f "$taught"' EXIT
 
+# The examples are read twice: they alone show how WordNet draws its lines between parts of speech.
 python -m training.teach en_core_web_md 2000000 "$news/en-bbc.jsonl.xz" \
-    "$news/en-onestop-advanced.jsonl.xz" "$news/en-allsides.jsonl.xz" examples >"$taught"
+    "$news/en-onestop-advanced.jsonl.xz" "$news/en-allsides.jsonl.xz" examples examples >"$taught"
 python -m training.perceptron en semtag/text/data/en.npz "$taught" "$ud/en_ewt-ud-train.conllu.xz"
 
 python -m training.teach de_core_news_md 1200000 "$news/de-wikinews.jsonl.xz" \

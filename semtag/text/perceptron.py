@@ -1,7 +1,8 @@
 """Parts of speech from an averaged perceptron over hashed features.
 
 It reads a text twice. The first pass guesses each tag from the words alone, so that the second,
-which goes from left to right, can see tags on both sides.
+which goes from left to right, can see tags on both sides. A word list tells it which parts of speech
+a dictionary allows each word, as its lessons hold only a part of the language.
 
 A feature's hash leads to two neighbouring rows of weights, and a check number says which of them, if
 either, is its own. Without the check a rare word would now and then inherit the weights of "the".
@@ -9,7 +10,7 @@ either, is its own. Without the check a rare word would now and then inherit the
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from llvmlite import ir
@@ -24,11 +25,11 @@ from semtag.text.kernel import inlined, kernel
 from semtag.text.spelling import Spellings, Tokens
 
 MOST_TAGS = 32  # a feature's weights are one vector register
-GUESS_FEATURES, FEATURES = 11, 30
+GUESS_FEATURES, FEATURES = 13, 35
 MARGIN = 2  # empty places round each sentence
-WORD, ENDING, BEGINNING, SHAPE, GUESS, TAG = range(6)
+WORD, ENDING, BEGINNING, SHAPE, KIND, GUESS, TAG = range(7)
 
-Context = NDArray[np.uint64]  # a row for each place, with the six columns above
+Context = NDArray[np.uint64]  # a row for each place, with the seven columns above
 
 
 class PartOfSpeechTagger(Protocol):
@@ -38,9 +39,18 @@ class PartOfSpeechTagger(Protocol):
         """For each token, an index into `tags`."""
 
 
+class WordList(NamedTuple):
+    """Words are found in it as features are."""
+
+    word_checks: NDArray[np.uint16]
+    kinds: NDArray[np.uint8]  # one for each check, and a 0 for unknown words
+
+
 class Perceptron:
-    def __init__(self, tags: Sequence[str], checks: NDArray[np.uint16], weights: NDArray[np.int8]) -> None:
-        self.tags = tags
+    def __init__(
+        self, tags: Sequence[str], checks: NDArray[np.uint16], weights: NDArray[np.int8], words: WordList
+    ) -> None:
+        self.tags, self.words = tags, words
         self.checks = checks
         self.weights = weights  # a row for each check, and one of zeros for unknown features
         self.verb_tags = count_verb_tags(tags)
@@ -48,13 +58,15 @@ class Perceptron:
     @classmethod
     def load(cls, path: Path) -> "Perceptron":
         with np.load(path) as arrays:
-            return cls(arrays["tags"].tolist(), arrays["checks"], arrays["weights"])
+            words = WordList(*(arrays[name] for name in WordList._fields))
+            return cls(arrays["tags"].tolist(), arrays["checks"], arrays["weights"], words)
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, tags=np.array(self.tags), checks=self.checks, weights=self.weights)
+        tags = np.array(self.tags)
+        np.savez_compressed(path, tags=tags, checks=self.checks, weights=self.weights, **self.words._asdict())
 
     def tag(self, text: str, tokens: Tokens, spellings: Spellings) -> NDArray[np.uint8]:
-        context, places = lay_out(tokens, spellings)
+        context, places = lay_out(tokens, spellings, self.words)
         features, scores = np.empty(FEATURES, np.uint64), np.zeros((len(places), MOST_TAGS), np.int16)
         scores[:, len(self.tags) :] = -(2**14)
         _tag(context, places, self.checks, self.weights, self.verb_tags, features, scores)
@@ -66,22 +78,29 @@ def count_verb_tags(tags: Sequence[str]) -> int:
     return sum(tag.startswith(("VERB", "AUX")) for tag in tags)
 
 
-def lay_out(tokens: Tokens, spellings: Spellings) -> tuple[Context, NDArray[np.int64]]:
+def lay_out(tokens: Tokens, spellings: Spellings, words: WordList) -> tuple[Context, NDArray[np.int64]]:
     """The context of a text, and each token's place in it."""
     places = np.arange(len(tokens)) + MARGIN * (tokens["sentence"] + 1)
-    context = np.zeros((places[-1] + 1 + MARGIN if len(places) else 0, 6), np.uint64)
-    _describe(spellings, places, context)
+    context = np.zeros((places[-1] + 1 + MARGIN if len(places) else 0, TAG + 1), np.uint64)
+    _describe(spellings, *words, places, context)
     return context, places
 
 
 @kernel
-def _describe(spellings: Spellings, places: NDArray[np.int64], context: Context) -> None:
+def _describe(
+    spellings: Spellings,
+    checks: NDArray[np.uint16],
+    kinds: NDArray[np.uint8],
+    places: NDArray[np.int64],
+    context: Context,
+) -> None:
     for index, place in enumerate(places):
         spelling = spellings[index]
         context[place, WORD] = spelling.loose
         context[place, ENDING] = spelling.ending
         context[place, BEGINNING] = spelling.beginning
         context[place, SHAPE] = 1 + spelling.case + 8 * spelling.contents
+        context[place, KIND] = kinds[find_row(checks, spelling.loose * GOLDEN_RATIO)]
 
 
 @inlined
@@ -124,6 +143,8 @@ def guess_features(context: Context, at: int, features: NDArray[np.uint64]) -> N
     features[8] = _feature(8, context[at - 1, WORD], nothing)
     features[9] = _feature(9, context[at + 1, WORD], nothing)
     features[10] = _feature(10, shape, context[at - 1, SHAPE] << np.uint64(8) | context[at + 1, SHAPE])
+    features[11] = _feature(30, context[at, KIND], shape)
+    features[12] = _feature(31, context[at, KIND], _last(ending, 2))
 
 
 @inlined
@@ -133,25 +154,31 @@ def tag_features(context: Context, at: int, verb: np.uint64, features: NDArray[n
     before, after = context[at - 1, TAG], context[at + 1, GUESS]
     two_before = context[at - 2, TAG] << np.uint64(8) | before
     two_after = context[at + 2, GUESS] << np.uint64(8) | after
-    features[11] = _feature(11, before, shape)
-    features[12] = _feature(12, two_before, guess)
-    features[13] = _feature(13, two_after, guess)
-    features[14] = _feature(14, before << np.uint64(8) | after, guess)
-    features[15] = _feature(15, word, before)
-    features[16] = _feature(16, word, after)
-    features[17] = _feature(17, word, two_after)
-    features[18] = _feature(18, word, context[at - 1, WORD])
-    features[19] = _feature(19, word, context[at + 1, WORD])
-    features[20] = _feature(20, context[at - 1, WORD], guess)
-    features[21] = _feature(21, context[at + 1, WORD], guess)
-    features[22] = _feature(22, context[at - 2, WORD], before)
-    features[23] = _feature(23, context[at + 2, WORD], np.uint64(0))
-    features[24] = _feature(24, _last(context[at - 1, ENDING], 2), _last(context[at, ENDING], 2))
-    features[25] = _feature(25, _last(context[at + 1, ENDING], 3), np.uint64(0))
-    features[26] = _feature(26, _last(context[at, ENDING], 2), before << np.uint64(8) | after)
-    features[27] = _feature(27, verb & np.uint64(0xFF), before << np.uint64(8) | guess)
-    features[28] = _feature(28, verb, guess)
-    features[29] = _feature(29, verb, word)
+    features[13] = _feature(11, before, shape)
+    features[14] = _feature(12, two_before, guess)
+    features[15] = _feature(13, two_after, guess)
+    features[16] = _feature(14, before << np.uint64(8) | after, guess)
+    features[17] = _feature(15, word, before)
+    features[18] = _feature(16, word, after)
+    features[19] = _feature(17, word, two_after)
+    features[20] = _feature(18, word, context[at - 1, WORD])
+    features[21] = _feature(19, word, context[at + 1, WORD])
+    features[22] = _feature(20, context[at - 1, WORD], guess)
+    features[23] = _feature(21, context[at + 1, WORD], guess)
+    features[24] = _feature(22, context[at - 2, WORD], before)
+    features[25] = _feature(23, context[at + 2, WORD], np.uint64(0))
+    features[26] = _feature(24, _last(context[at - 1, ENDING], 2), _last(context[at, ENDING], 2))
+    features[27] = _feature(25, _last(context[at + 1, ENDING], 3), np.uint64(0))
+    features[28] = _feature(26, _last(context[at, ENDING], 2), before << np.uint64(8) | after)
+    features[29] = _feature(27, verb & np.uint64(0xFF), before << np.uint64(8) | guess)
+    features[30] = _feature(28, verb, guess)
+    features[31] = _feature(29, verb, word)
+    kind = context[at, KIND]
+    features[32] = _feature(32, kind, before << np.uint64(8) | after)
+    features[33] = _feature(
+        33, kind << np.uint64(8) | _last(context[at, ENDING], 1), verb << np.uint64(56) | before
+    )
+    features[34] = _feature(34, context[at + 1, KIND], before << np.uint64(8) | guess)
 
 
 @inlined

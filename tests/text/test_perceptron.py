@@ -14,7 +14,7 @@ def test_the_kernel_agrees_with_the_plain_definition():
     tagger = model.Perceptron.load(weights_path("en"))
     text, characters, spans = join([["They", "can", "fish", "in", "the", "can", "."], ["Blorps", "fly"]])
     tokens, spellings = spell(characters, spans)
-    context, places = model.lay_out(tokens, spellings)
+    context, places = model.lay_out(tokens, spellings, tagger.words)
     features = np.zeros(model.FEATURES, np.uint64)
 
     def best(count):
@@ -32,6 +32,13 @@ def test_the_kernel_agrees_with_the_plain_definition():
         context[at, model.TAG] = 1 + best(model.FEATURES)
         verb = model.last_verb(context, at, np.uint64(verb), tagger.verb_tags)
     assert tagger.tag(text, tokens, spellings).tolist() == (context[places, model.TAG] - 1).tolist()
+
+
+def test_the_shipped_word_list_is_wordnets():
+    words = model.Perceptron.load(weights_path("en")).words
+    _, characters, spans = join([["wheat", "devours", "fish", "blorps"]])
+    context, places = model.lay_out(*spell(characters, spans), words)
+    assert (context[places, model.KIND] & 0b11111).tolist() == [0b1, 0b10, 0b10011, 0]
 
 
 def test_the_table_agrees_with_a_dictionary():
