@@ -19,7 +19,7 @@ from semtag.senses.static import StaticTables
 from semtag.text.analysis import Analysis
 from semtag.wordnet import Lexicon
 
-VERSION = 1
+VERSION = 2
 SHORTEST_PASSAGE = 48  # tokens: short sentences are read together with the next
 EXAMPLE_WEIGHT = 0.7
 RIDGE = 6.0

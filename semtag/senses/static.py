@@ -15,7 +15,7 @@ from semtag.senses.candidates import owners
 from semtag.senses.graph import Graph, Mentions, Vectors, centred, lengths, quantised, summed, unit
 from semtag.wordnet import Lexicon
 
-VERSION = 3  # raise it when this code or the analyser would give other tables
+VERSION = 4  # raise it when this code or the analyser would give other tables
 # Only the table of token vectors and its tokeniser are taken, so this one wheel serves every platform.
 WORDLLAMA = (
     "wordllama",

@@ -9,7 +9,7 @@ from semtag.text.tokeniser import HYPHEN
 
 LONGEST_COMPOUND = 64
 SHORTEST_PART = 3
-SHORTEST_SURE_HEAD = 5  # too long to be there by chance, whatever comes before it
+SHORTEST_SURE_HEAD = 5  # a noun too long to be there by chance, whatever comes before it
 
 
 @kernel
@@ -38,9 +38,8 @@ def compound_head(text: Characters, first: int, stop: int, forms: Table, use: in
             continue
         if look_up(forms, loose_hash(text, part, head), Use.MODIFIER.value) != MISSING:
             return entry
-        if unconfirmed == MISSING and (
-            stop - head >= SHORTEST_SURE_HEAD or _ends_in_modifier(text, part, head, forms)
-        ):
+        is_long_noun = use == Use.NOUN and stop - head >= SHORTEST_SURE_HEAD
+        if unconfirmed == MISSING and (is_long_noun or _ends_in_modifier(text, part, head, forms)):
             unconfirmed = entry
     return unconfirmed
 

@@ -24,7 +24,7 @@ EMPTY_WORDS = PARTICLES | set(FUNCTION_WORDS.split()) | {"be", "can", "do", "no"
 PLAIN_VERBS = {"arrive", "come", "escape", "fall", "get", "go", "look", "run", "stay", "take", "turn", "work"}
 PLAIN_ADJECTIVES = {"bad", "big", "good", "little", "long", "modern", "old", "small", "two", "young"}
 PLAIN_DEGREES = {"a", "every", "more", "no", "three", "two", "very"}
-LITERAL = "as well as, in case of, in front of, in line with, in order, in place of"
+LITERAL = "as well as, born on, in case of, in front of, in line with, in order, in place of"
 SET_PHRASES = (
     "all right, as well, better off, fed up, in love, inside out, kind of, no doubt, on board, sort of, "
     "used to, worse off"
@@ -43,6 +43,7 @@ PLURALS_OF_THEIR_OWN = {
     "spectacles",
 }
 TIMES_OF_DAY = {"a.m.": "a.m.", "am": "a.m.", "p.m.": "p.m."}  # nouns to a tagger, adverbs to WordNet
+SIGNS = {"%": "percent", "$": "dollar", "€": "euro"}
 SHORT_TITLES = {"gen.": "general", "gov.": "governor", "prof": "professor", "rep.": "representative",
                 "sen.": "senator"}  # fmt: skip
 
@@ -51,7 +52,8 @@ def forms(lexicon: Lexicon) -> Iterator[Form]:
     yield from (Form(phrase, Use.LITERAL, 0) for phrase in LITERAL.split(", "))
     yield from (Form(short, Use.TITLE, lexicon.find(title, "n")) for short, title in SHORT_TITLES.items())
     yield from (Form(time, Use.NOUN, lexicon.find(lemma, "r")) for time, lemma in TIMES_OF_DAY.items())
-    yield Form("%", Use.NOUN, lexicon.find("percent", "n"))
+    yield from (Form(sign, Use.NOUN, lexicon.find(lemma, "n")) for sign, lemma in SIGNS.items())
+    yield Form("according", Use.VERB, lexicon.find("according", "a"))  # a verb only to a tagger
     irregular = defaultdict(list)
     for form, pos, lemma in lexicon.exceptions():
         irregular[lemma, pos].append(form)
@@ -74,6 +76,9 @@ def forms(lexicon: Lexicon) -> Iterator[Form]:
         if spelled_use is None:
             continue
         yield Form(lemma, spelled_use, entry)
+        is_proper = pos == "a" and lexicon.sense_flags[first_senses[entry]] & CAPITALISED
+        if is_proper and not _is_place(lexicon, lemma):
+            yield Form(lemma, Use.PROPER_ADJECTIVE, entry)
         if is_individual[entry]:
             continue  # Edwards is not Edward
         for form in _inflect_phrase(lemma, pos, inflect) if " " in lemma else inflect(lemma, pos):
@@ -87,7 +92,7 @@ def forms(lexicon: Lexicon) -> Iterator[Form]:
                 yield Form(form, Use.PARTICIPLE, entry)
             elif pos == "n" and count > rival and len(lemma) > 2:  # "leaders", but not "troops" or "gas"
                 yield Form(form, Use.PLURAL, entry)
-            elif pos == "a" and form not in ("less", "least", "more", "most"):
+            elif pos == "a" and (not rival or lemma in ("good", "bad")):  # "larger" has its own sense
                 yield Form(form, Use.COMPARED, entry)
     yield from inflected
 
@@ -103,6 +108,8 @@ def _multiword_use(lexicon: Lexicon, entry: int, count: int) -> int | None:
             return Use.VERB if takes_object and not _is_sense_of(lexicon, entry, first) else Use.PHRASAL
         return None if rest == ["it"] else use
     if use == Use.NOUN:
+        if re.search(r"\d", lemma) and _supersense(lexicon, lexicon.entry_senses[entry]) == "noun.time":
+            return None  # "September 29" seldom means Michaelmas
         is_plain = first in PLAIN_ADJECTIVES and (count > 0 or _is_kind_of(lexicon, entry, words[-1]))
         is_name = lexicon.sense_flags[lexicon.entry_senses[entry]] & CAPITALISED
         is_fixed = is_name or not (is_plain or first in FUNCTION_WORDS.split())
@@ -114,6 +121,16 @@ def _multiword_use(lexicon: Lexicon, entry: int, count: int) -> int | None:
         )
     is_one_token = "-" in lemma and first in HYPHEN_PREFIXES.split()
     return use if is_fixed or is_one_token or lemma in SET_PHRASES.split(", ") else Use.HYPHENATED
+
+
+def _supersense(lexicon: Lexicon, sense: int) -> str:
+    return lexicon.supersenses[lexicon.synset_supersense[lexicon.sense_synset[sense]]]
+
+
+def _is_place(lexicon: Lexicon, lemma: str) -> bool:
+    return any(
+        _supersense(lexicon, sense) == "noun.location" for sense in lexicon.senses(lexicon.find(lemma, "n"))
+    )
 
 
 def _is_sense_of(lexicon: Lexicon, entry: int, verb: str) -> bool:
@@ -172,14 +189,17 @@ LANGUAGE = Language(
     ),
     function_words=FUNCTION_WORDS,
     titles=(
-        "academy administration agency airport ambassador army assembly association attorney authority bank "
-        "board bureau cabinet captain center centre chairman chairwoman chancellor chief coalition college "
-        "colonel commander commission commissioner committee company conference congressman congresswoman "
-        "convention corporation council county court department director district division dr dr. embassy "
-        "federation foundation fund government governor hospital hotel institute institution judge leader "
-        "league library mayor minister ministry mr mr. mrs mrs. ms ms. museum navy office officer "
-        "organisation organization parliament party police president professor representative school "
-        "secretary senator sergeant sheriff sir society treaty tribunal university"
+        "academy accord act administration agency agreement airport ambassador archbishop army assembly "
+        "association attorney authority bank bishop board bureau cabinet captain center centre chairman "
+        "chairwoman chancellor chief coalition college colonel commander commission commissioner committee "
+        "commonwealth company conference congressman congresswoman convention corporation council county "
+        "court department deputy director district division dr dr. embassy emperor empire executive "
+        "federation forum foundation friday fund government governor hospital hotel hurricane inspector "
+        "institute institution island judge kingdom leader league library mayor minister ministry monday mr "
+        "mr. mrs mrs. ms ms. museum navy ocean office officer organisation organization parliament party "
+        "police president professor programme protocol province representative reverend river saturday "
+        "school secretary senator sergeant sheriff sir society speaker summit sunday thursday treaty "
+        "tribunal tuesday union university valley wednesday"
     ),
     clitics="'s 'm 'd 're 've 'll n't",
     hyphen_prefixes=HYPHEN_PREFIXES,

@@ -30,10 +30,11 @@ class Use(IntEnum):
     ACRONYM = 13
     TITLE = 14  # a common noun that keeps its sense inside a name: "Senator", "Committee"
     PERSON = 15  # a given name or surname, which people outside the wordnet bear too
+    PROPER_ADJECTIVE = 16  # "Welsh", which is no name before a noun
 
-    MODIFIER = 16  # can be the first part of a compound
-    WHOLE = 17  # no compound noun, though it may look like one
-    NO_HEAD = 18  # a name, which ends other words only by chance
+    MODIFIER = 17  # can be the first part of a compound
+    WHOLE = 18  # no compound noun, though it may look like one
+    NO_HEAD = 19  # a name, which ends other words only by chance
 
 
 class Form(NamedTuple):

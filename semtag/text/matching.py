@@ -61,7 +61,7 @@ def _match(
         if entry == MISSING and (is_sign or _is_initial(spellings, first)):
             continue
         if entry == MISSING and upos == PROPN:
-            entry, flags = name_entry(tokens, spellings, forms, first)
+            entry, flags = name_entry(tokens, spellings, readings, forms, first)
         elif entry == MISSING:
             may_be_name = upos != NOUN and spellings[first].case == CAPITAL
             entry = _first_use(

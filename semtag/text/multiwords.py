@@ -26,12 +26,14 @@ def longest_multiword(
         following = readings[last + 1].upos if last + 1 < len(tokens) else MISSING
         before_noun = following in (NOUN, PROPN)
         is_nominal = closing in (NOUN, PROPN) or (opening == NOUN and closing == ADJ)
+        is_nominal &= readings[first].uses[0] != Use.VERB or closing == PROPN  # "she is drinking water"
         is_verbal = opening == VERB and not hyphenated
         is_capitalised = spellings[last].case != SMALL or (closing == NOUN and opening != DET)
         # "In general" is no adverb in "in general elections", nor "kind of" in "this kind of".
         can_modify = not (opening == ADP and before_noun)
         if opening == NOUN and closing == ADP:
             can_modify = first == 0 or readings[first - 1].upos not in (DET, ADJ, PRON)
+        is_clause = (opening == NOUN and closing == VERB) or (opening in (VERB, ADJ) and closing == NOUN)
         for use, fits in (
             (Use.LITERAL.value, True),
             (Use.NAME.value, is_capitalised and spellings[first].case != SMALL),
@@ -40,7 +42,7 @@ def longest_multiword(
             (Use.ADJECTIVE.value, hyphenated and before_noun),
             (Use.NOUN.value, is_nominal),
             (Use.ADVERB.value, can_modify and (not hyphenated or closing == ADV)),
-            (Use.ADJECTIVE.value, can_modify or hyphenated),
+            (Use.ADJECTIVE.value, hyphenated or (can_modify and (before_noun or not is_clause))),
             (Use.HYPHENATED.value, hyphenated),
             (Use.NOUN.value, hyphenated),
             (Use.ADVERB.value, hyphenated),
