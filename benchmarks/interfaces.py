@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -55,15 +55,18 @@ s.run(sys.argv[1:], stdout=s.DEVNULL, check=True)
 print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
-def write_news(folder: Path, lang: str, words: int) -> tuple[Path, int]:
+def long_news(lang: str, words: int) -> Iterator[Document]:
     """The Swedish news is short, and is repeated."""
-    path, total = folder / f"{lang}-{words}.jsonl", 0
-    with path.open("wb") as file:
-        for document in cycle(articles(LONG_NEWS[lang], words)):
-            file.write(dump_document(document) + b"\n")
-            if (total := total + word_count(document)) >= words:
-                break
-    return path, total
+    for document in cycle(articles(LONG_NEWS[lang], words)):
+        yield document
+        if (words := words - word_count(document)) <= 0:
+            return
+
+
+def write_news(folder: Path, lang: str, words: int) -> tuple[Path, int]:
+    path, documents = folder / f"{lang}-{words}.jsonl", list(long_news(lang, words))
+    path.write_bytes(b"".join(dump_document(document) + b"\n" for document in documents))
+    return path, sum(map(word_count, documents))
 
 
 @click.command(help=__doc__)
@@ -77,11 +80,11 @@ def main(models: Path) -> None:
         ("fast, ten times as much", "en", taught, "jsonl", 10_000_000),
         ("fast, German", "de", {}, "jsonl", 10_000_000),
         ("fast, Swedish", "sv", {}, "jsonl", 10_000_000),
-        *((f"fast, {name}", "en", taught, name, 1_000_000) for name in FORMATS if name != "jsonl"),
-        ("fast, explain", "en", taught | {"explain": True}, "jsonl", 300_000),
-        ("fast, roles", "en", {"roles": True}, "jsonl", 100_000),
+        *((f"fast, {name}", "en", taught, name, 10_000_000) for name in FORMATS if name != "jsonl"),
+        ("fast, explain", "en", taught | {"explain": True}, "jsonl", 10_000_000),
+        ("fast, roles", "en", {"roles": True}, "jsonl", 1_000_000),
         ("deep", "en", taught | {"method": "deep"}, "jsonl", 1_000_000),
-        ("deep, German", "de", {"method": "deep"}, "jsonl", 100_000),
+        ("deep, German", "de", {"method": "deep"}, "jsonl", 1_000_000),
         ("paper", "en", {"method": "paper", "model": models / "en-paper-1M"}, "jsonl", 1_000_000),
     ]
     print(f"| Case | Headline, ms | Article, ms | {MAX_CHARACTERS:,} characters, ms ", end="")

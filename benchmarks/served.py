@@ -1,11 +1,11 @@
-"""The round trip of one document through Kafka and through `POST /tag`, beside the library's time."""
+"""Kafka and `POST /tag` beside the library: the round trip of one document, and a long run of articles."""
 
 import asyncio
 import contextlib
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import click
 
-from benchmarks.interfaces import milliseconds, samples
+from benchmarks.corpus import word_count
+from benchmarks.interfaces import long_news, milliseconds, samples
+from benchmarks.topics import send
 from benchmarks.web import call
 from semtag.document import Document
 from semtag.formats.records import dump_document
@@ -26,7 +28,8 @@ from semtag_services.stack.service import Service
 
 PATIENCE_SECONDS = 120
 
-Groups = Sequence[Sequence[Document]]
+Documents = Sequence[Document]
+Groups = Sequence[Documents]
 
 
 class Case(NamedTuple):
@@ -34,25 +37,40 @@ class Case(NamedTuple):
     method: str = "fast"
     model: str | None = None
     roles: bool = False
+    words: int = 10_000_000  # of the long run
 
 
 CASES = {
     "fast": Case("en", model="en-deep-20M"),
-    "deep": Case("en", "deep", "en-deep-20M"),
-    "paper": Case("en", "paper", "en-paper-1M"),
+    "deep": Case("en", "deep", "en-deep-20M", words=1_000_000),
+    "paper": Case("en", "paper", "en-paper-1M", words=1_000_000),
     "German": Case("de"),
     "Swedish": Case("sv"),
-    "roles": Case("en", roles=True),
+    "roles": Case("en", roles=True, words=1_000_000),
 }
 
 
-def in_the_library(settings: Settings, groups: Groups) -> list[float]:
+def timed(work: Callable[[Document], object], groups: Groups, long_run: Documents) -> list[float]:
+    """Milliseconds for a document of each group, and then words a second."""
+    times = [milliseconds(work, group) for group in groups]
+    started = time.perf_counter()
+    for document in long_run:
+        work(document)
+    return [*times, speed(long_run, started)]
+
+
+def speed(documents: Documents, started: float) -> float:
+    seconds = time.perf_counter() - started
+    return sum(map(word_count, documents)) / seconds
+
+
+def in_the_library(settings: Settings, groups: Groups, long_run: Documents) -> list[float]:
     tagger = Tagger(method=settings.tagger_method, model=settings.model, **settings.library_options)
-    return [milliseconds(lambda document: tagger.tag(document).to_json(), group) for group in groups]
+    return timed(lambda document: tagger.tag(document).to_json(), groups, long_run)
 
 
-async def through_kafka(settings: Settings, groups: Groups) -> list[float]:
-    """From before publishing until a consumer holds the annotation, one document at a time."""
+async def through_kafka(settings: Settings, groups: Groups, long_run: Documents) -> list[float]:
+    """From before publishing until a consumer holds the annotation. The long run is sent at full speed."""
 
     async def publish(document: Document) -> None:
         await publisher.publish([message_of(document, settings.documents_topic)])
@@ -67,16 +85,25 @@ async def through_kafka(settings: Settings, groups: Groups) -> list[float]:
     annotated = read_topic(settings, settings.annotated_topic, once_listening=lambda: publish(groups[0][0]))
     async with Publisher(settings) as publisher, contextlib.aclosing(annotated):
         await asyncio.wait_for(anext(annotated), PATIENCE_SECONDS)
-        return [statistics.median([await round_trip(document) for document in group]) for group in groups]
+        times = [statistics.median([await round_trip(document) for document in group]) for group in groups]
+        started, sending = (
+            time.perf_counter(),
+            asyncio.create_task(asyncio.to_thread(send, settings, long_run)),
+        )
+        for _ in long_run:
+            await asyncio.wait_for(anext(annotated), PATIENCE_SECONDS)
+        await sending
+        return [*times, speed(long_run, started)]
 
 
-def over_http(port: int, groups: Groups) -> list[float]:
+def over_http(port: int, groups: Groups, long_run: Documents) -> list[float]:
     with contextlib.closing(HTTPConnection(LOOPBACK, port, timeout=PATIENCE_SECONDS)) as connection:
         post = partial(call, connection, "/tag")
-        return [milliseconds(lambda document: post(dump_document(document)), group) for group in groups]
+        return timed(lambda document: post(dump_document(document)), groups, long_run)
 
 
-def measure(environment: Mapping[str, str], sized: Mapping[str, list[Document]]) -> Iterator[list[str]]:
+def measure(environment: Mapping[str, str], case: Case) -> Iterator[list[str]]:
+    sized, long_run = samples(case.lang), list(long_news(case.lang, case.words))
     settings, port = Settings.from_environment(environment), free_port()
     groups = [sized["article"][-1:], *sized.values()]  # the first only warms up
     # The web service reads a topic of its own, so that it indexes nothing while the tagger is timed.
@@ -85,12 +112,13 @@ def measure(environment: Mapping[str, str], sized: Mapping[str, list[Document]])
         tagger.wait_until_ready()
         web.wait_until_ready()
         columns = (
-            in_the_library(settings, groups),
-            asyncio.run(through_kafka(settings, groups)),
-            over_http(port, groups),
+            in_the_library(settings, groups, long_run),
+            asyncio.run(through_kafka(settings, groups, long_run)),
+            over_http(port, groups, long_run),
         )
-    for size, *times in zip(sized, *(column[1:] for column in columns), strict=True):
-        yield [size, *(f"{ms:,.{1 if ms < 100 else 0}f}" for ms in times)]
+    labels = [*(f"{size}, ms" for size in sized), f"{case.words:,} words, words a second"]
+    for label, *figures in zip(labels, *(column[1:] for column in columns), strict=True):
+        yield [label, *(f"{figure:,.{1 if figure < 100 else 0}f}" for figure in figures)]
 
 
 @click.command(help=__doc__)
@@ -98,7 +126,7 @@ def measure(environment: Mapping[str, str], sized: Mapping[str, list[Document]])
 @click.option("--case", "names", multiple=True, type=click.Choice(list(CASES)), help="[default: all]")
 def main(models: Path, names: tuple[str, ...]) -> None:
     """MODELS is the folder that benchmarks.teach filled."""
-    print("| Case | Document | Library, ms | Kafka, ms | `POST /tag`, ms |\n|---|---|--:|--:|--:|")
+    print("| Case | Input | Library | Kafka | `POST /tag` |\n|---|---|--:|--:|--:|")
     with (
         tempfile.TemporaryDirectory() as folder,
         RedisServer(Path(folder, "redis")) as redis,
@@ -118,7 +146,7 @@ def main(models: Path, names: tuple[str, ...]) -> None:
                 "SEMTAG_GROUP_PREFIX": name,
                 "SEMTAG_LOG_LEVEL": "warning",
             }
-            for cells in measure(environment, samples(case.lang)):
+            for cells in measure(environment, case):
                 print("|", " | ".join([name, *cells]), "|", flush=True)
 
 
