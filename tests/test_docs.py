@@ -10,9 +10,14 @@ from importlib.resources import files
 from pathlib import Path
 
 import click
+import orjson
 import pytest
 
+from semtag import Trainer
+from semtag.roles.install import install_frames
 from semtag_services.cli import semtag
+from semtag_services.stack.servers import free_port
+from tests.wordnet.installed import installed
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,6 +26,13 @@ every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 def blocks(page, *languages):
     return re.findall(rf"^```(?:{'|'.join(languages)})\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+def commands(page):
+    """A page's semtag commands, less those that need a server, a download or a wordnet that we lack."""
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    ours = (line for line in lines if re.match(r"(echo .*\| )?semtag ", line))
+    return "\n".join(line for line in ours if not re.search("semtag (up|install)|--lang fr", line))
 
 
 @every_page
@@ -49,20 +61,45 @@ def test_commands_and_options_exist(page):
         assert (ROOT / module.replace(".", "/")).with_suffix(".py").exists()
 
 
-@pytest.mark.parametrize(
-    "name", ["README.md", "docs/python.md", "docs/methods.md", "docs/models.md", "docs/paper.md"]
-)
+def run(script, folder, **variables):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | variables | {"PATH": path}
+    result = subprocess.run(script, cwd=folder, env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+@pytest.mark.parametrize("name", ["README", "python", "methods", "models", "paper", "output", "text"])
 def test_examples_run(name, tmp_path):
+    page = next(page for page in PAGES if page.stem == name)
     shutil.copy(files("semtag_services") / "data" / "samples.jsonl", tmp_path / "news.jsonl")
     (tmp_path / "article.txt").write_text("The bank raised its fees.")
-    commands = [line for block in blocks(ROOT / name, "sh") for line in block.splitlines()]
-    scripts = (
-        ["sh", "-ec", "\n".join(line for line in commands if re.match(r"(echo .*\| )?semtag (?!up)", line))],
-        [sys.executable, "-c", "\n".join(blocks(ROOT / name, "python"))],
-    )
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    results = [
-        subprocess.run(script, cwd=tmp_path, env=environment, capture_output=True) for script in scripts
-    ]
-    assert [result.stderr for result in results if result.returncode] == []
-    assert any(result.stdout for result in results)
+    if name == "output":
+        pytest.importorskip("en_core_web_md")
+        Trainer(method="fast").train(["The bank closed."], tmp_path / "news-model")
+    python = "\n".join(blocks(page, "python"))
+    assert commands(page) or python
+    run(["sh", "-ec", commands(page)], tmp_path)
+    run([sys.executable, "-c", python], tmp_path)
+
+
+def test_the_german_example_runs(shared, tmp_path):
+    installed("de", shared)
+    assert '"lemma":"erhöhen"' in run(["sh", "-ec", commands(ROOT / "docs" / "languages.md")], tmp_path)
+
+
+def test_the_roles_example_prints_what_it_shows(shared, tmp_path):
+    pytest.importorskip("sv_core_news_md")
+    installed("sv", shared)
+    install_frames("sv", shared / "roles")
+    command, shown = blocks(ROOT / "docs" / "roles.md", "console")[0].rpartition("$ ")[2].split("\n", 1)
+    assert run(["sh", "-ec", command], tmp_path).split() == shown.split()
+
+
+def test_the_web_examples_answer(start_service, tmp_path):
+    port = free_port()
+    start_service("web", web_port=port)
+    lines = blocks(ROOT / "docs" / "web.md", "sh")[0].replace("18080", str(port)).splitlines()
+    tagged, found = (orjson.loads(run(["sh", "-ec", f"{line} --fail"], tmp_path)) for line in lines)
+    assert tagged["senses"][0]["lemma"] == "bank"
+    assert "vehicle" in str(found)
