@@ -66,7 +66,7 @@ def short_hash(text: str) -> str:
 
 def _document(entry: Any, feed: Any, id: str, lang: str | None) -> Document:
     title = " ".join(_text(entry.get("title_detail")).split())
-    bodies = [body for body in (*entry.get("content", ()), entry.get("summary_detail")) if body]
+    bodies = [body for body in (*entry.get("content", ()), entry.get("summary_detail")) if _is_text(body)]
     text = max(map(_text, {body.value: body for body in bodies}.values()), key=len, default="")
     declared = [entry.get("language"), *(body.language for body in bodies), feed.get("language")]
     published = entry.get("published_parsed") or ("updated_parsed" in entry and entry.updated_parsed)
@@ -82,6 +82,11 @@ def _document(entry: Any, feed: Any, id: str, lang: str | None) -> Document:
         lang=lang or next((tag for tag in declared if tag and LANGUAGE_CODE.fullmatch(tag)), None),
         meta={key: value for key, value in meta.items() if value},
     )
+
+
+def _is_text(detail: Any) -> bool:
+    """Atom's content may also be a picture or a sound."""
+    return bool(detail) and (detail.type.startswith("text/") or "html" in detail.type)
 
 
 def _text(detail: Any) -> str:

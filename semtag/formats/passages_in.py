@@ -40,7 +40,7 @@ def read_passages(
         try:
             with ExitStack() as files:
                 stream = open_input(path, files)
-                file_format = input_format or tree_format(stream.peek().decode(errors="replace").splitlines())
+                file_format = input_format or _detect(stream)
                 if file_format not in COLUMNS:
                     for item in read_opened(stream, path, input_format, text_field, prepare):
                         yield Passage(item) if isinstance(item, Document) else item
@@ -57,6 +57,16 @@ def read_passages(
             if tree.problem:
                 yield DocumentError(f"{name}:{tree.problem}")
             yield Passage.of_tree(tree, str(language))
+
+
+def _detect(stream: BufferedReader) -> str | None:
+    opening = stream.peek().decode(errors="replace")
+    file_format = tree_format(opening.splitlines())
+    if not file_format and any(tree_format(opening.replace(sign, "\t").splitlines()) for sign in ",;"):
+        raise DocumentError(
+            "these trees have commas or semicolons between their columns: save them with tabs"
+        )
+    return file_format
 
 
 def _lines(stream: BufferedReader) -> Iterator[str]:

@@ -1,3 +1,4 @@
+import base64
 import bz2
 import csv
 import gzip
@@ -322,3 +323,10 @@ def test_a_broken_first_sentence_still_opens_its_document(read):
 
 def test_a_feed_that_spells_out_its_language_leaves_it_to_detection(read):
     assert read("a.rss", RSS.replace("en-gb", "English"))[0].lang is None
+
+
+def test_a_picture_in_a_feed_is_not_its_text(read):
+    picture = base64.b64encode(b"GIF89a" + b"picture " * 20).decode()
+    entry = f'<id>1</id><summary>A flood.</summary><content type="image/gif">{picture}</content>'
+    feed = f'<feed xmlns="http://www.w3.org/2005/Atom"><entry>{entry}</entry></feed>'
+    assert read("a.atom", feed)[0].text == "A flood."

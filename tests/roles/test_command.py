@@ -122,3 +122,10 @@ def test_raw_english_beside_a_language_without_frames(run, english_parser, insta
 def test_a_withdrawal_is_passed_on(run):
     result = run('{"id": "a", "status": "canceled"}\n', frames=None)
     assert [(record["status"], record["roles"]) for record in records(result)] == [("canceled", [])]
+
+
+@pytest.mark.parametrize("sign", ",;")
+def test_trees_from_a_spreadsheet_are_not_taken_for_text(run, sign):
+    result = run(malt(PSYCHOLOGISTS).replace("\t", sign))
+    assert result.exit_code == 1
+    assert "save them with tabs" in result.stderr
