@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from conllu import TokenList
+from conllu import Token, TokenList
 from conllu.exceptions import ParseException
 from conllu.parser import parse_id_value, parse_token_and_metadata
 
@@ -13,6 +13,7 @@ from semtag.errors import DocumentError
 from semtag.formats.fields import build_document, record_too_large
 from semtag.formats.source import Entries, Source, attempt, not_utf8
 from semtag.text.analysis import GivenToken
+from semtag.text.conllu_text import Row, spell_out
 
 PART_CHARACTERS = 4000  # where no "# newdoc" says where documents end
 COLUMNS = 10
@@ -33,29 +34,19 @@ class _Draft:
     def add(self, sentence: TokenList) -> None:
         if self.length > MAX_CHARACTERS + 1:
             return  # it will be refused
-        if self.pieces and _has(sentence, "newpar"):
-            self._write("\n\n", replacing=" ")
-        tokens: list[GivenToken] = []
-        surface, start, covered = "", 0, 0
-        for token in sentence:
-            is_word = isinstance(token["id"], int)
-            if not is_word and token["id"][1] == ".":
-                continue  # an empty node is not in the text
-            if not is_word or token["id"] > covered:
-                surface, start = token["form"], self.length
-                covered = token["id"] if is_word else token["id"][2]
-                self._write(surface)
-                if "SpaceAfter=No" not in token["misc"]:
-                    self._write(" ")
-            if is_word:
-                form = token["form"]
-                lemma = form if token["lemma"] == "_" else token["lemma"]
-                if surface.startswith(form) and (surface == form) == (token["id"] == covered):
-                    tokens.append(GivenToken(start, start + len(form), lemma, token["upos"]))
-                    surface, start = surface[len(form) :], start + len(form)  # "do" and "n't"
-                else:
-                    tokens.append(GivenToken(start, start + len(surface), lemma, token["upos"]))  # "im"
-        self.sentences.append(tokens)
+        if self.length and _has(sentence, "newpar"):
+            last = self.pieces.pop()
+            self.length -= len(last)
+            self._write(last.removesuffix(" ") + "\n\n")
+        text, spans = spell_out(Row(token["id"], token["form"], token["misc"]) for token in sentence)
+        words = (token for token in sentence if isinstance(token["id"], int))
+        self.sentences.append(
+            [
+                GivenToken(self.length + start, self.length + end, _lemma(word), word["upos"])
+                for word, (start, end) in zip(words, spans, strict=True)
+            ]
+        )
+        self._write(text)
 
     def document(self, source: Source) -> Document:
         document = build_document(
@@ -66,9 +57,7 @@ class _Draft:
         is_tagged = any(token.upos != "_" for sentence in self.sentences for token in sentence)
         return replace(document, given=self.sentences) if is_tagged else document
 
-    def _write(self, text: str, replacing: str | None = None) -> None:
-        if replacing and self.pieces[-1] == replacing:
-            self.length -= len(self.pieces.pop())
+    def _write(self, text: str) -> None:
         self.pieces.append(text)
         self.length += len(text)
 
@@ -80,9 +69,8 @@ def read(source: Source) -> Entries:
             sentence = _parse(block)
         except DocumentError as error:
             yield line, error
-            sentence = _comments(
-                block
-            )  # or what follows would join the document before, and lose its embargo
+            # Without its comments, what follows would join the document before, and lose its embargo.
+            sentence = _comments(block)
         opens = _has(sentence, "newdoc")
         if draft and (opens or (not delimited and draft.length > PART_CHARACTERS)):
             yield draft.line, attempt(draft.document, source)
@@ -127,6 +115,10 @@ def _parse(block: bytearray) -> TokenList:
 def _comments(block: bytearray) -> TokenList:
     lines = block.decode(errors="replace").split("\n")
     return parse_token_and_metadata("\n".join(line for line in lines if line.startswith("#")) + "\n")
+
+
+def _lemma(word: Token) -> str:
+    return word["form"] if word["lemma"] == "_" else word["lemma"]
 
 
 def _has(sentence: TokenList, comment: str) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 from semtag.errors import ResourceError
 from semtag.roles.treebank import MAX_TOKENS, NO_HEAD, Sentence, Token
 from semtag.text.analysis import Analysis
+from semtag.text.spacy_pipelines import load_pipeline
 
 MODELS = {"en": "en_core_web_md", "sv": "sv_core_news_md"}
 BATCH_SENTENCES = 64
@@ -21,23 +22,11 @@ WORD_ENDS = 25  # characters that the parser sees at each end of a word
 class Parser:
     def __init__(self, lang: str, model: str | None = None) -> None:
         model = model or MODELS[lang]
-        try:
-            import spacy
-        except ImportError:
-            raise ResourceError(
-                "roles in raw text need spaCy: install semtag with its 'spacy' extra"
-            ) from None
-        try:
-            self._pipeline = spacy.load(model, exclude=["ner"])
-        except OSError:
-            raise ResourceError(
-                f"roles in raw text need spaCy's {model}: run 'python -m spacy download {model}',"
-                f" or install spacy-model-{model} from conda-forge"
-            ) from None
+        self._pipeline = load_pipeline(model, lang)
         self._lock = threading.Lock()
         meta = self._pipeline.meta
         self.name = f"{meta['lang']}_{meta['name']} {meta['version']}"
-        if "parser" not in self._pipeline.pipe_names or meta["lang"] != lang:
+        if "parser" not in self._pipeline.pipe_names:
             raise ResourceError(f"spaCy's {model} has no dependency parser for {lang!r}")
 
     def parse(self, analysis: Analysis) -> list[Sentence]:

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from semtag.document import MAX_CHARACTERS
+from semtag.text.conllu_text import Row, spell_out
 
 MAX_TOKENS = 1000  # in one sentence
 NO_HEAD = -1
 COLUMNS = {"malt": 5, "conllu": 10}
 
-Row = tuple[int, str]  # a line and its number
+Line = tuple[int, str]  # with its number
 
 
 class Token(NamedTuple):
@@ -67,7 +68,7 @@ def read_trees(lines: Iterable[str], file_format: str) -> Iterator[Sentence]:
         yield _sentence(block, str(position), file_format)
 
 
-def _sentence(block: list[Row], default_id: str, file_format: str) -> Sentence:
+def _sentence(block: list[Line], default_id: str, file_format: str) -> Sentence:
     lines = [line for _, line in block]
     stated_ids = (re.fullmatch(r"#\s*sent_id\s*=(.*)", line) for line in lines)
     sentence_id = next((match[1].strip() for match in stated_ids if match), default_id)
@@ -78,47 +79,44 @@ def _sentence(block: list[Row], default_id: str, file_format: str) -> Sentence:
     return Sentence(sentence_id, text, tokens, lines, file_format, _tree_problem(tokens, token_lines))
 
 
-def _tokens(block: list[Row], file_format: str) -> tuple[str, list[Token], list[int]]:
-    tokens: list[Token] = []
-    pieces, token_lines, offset = [], [], 0
-    joined_until, space_after_joined = 0, True  # a CoNLL-U range such as 1-2 is written as one word
+def _tokens(block: list[Line], file_format: str) -> tuple[str, list[Token], list[int]]:
+    words: list[tuple[str, str, str, str, int, str]] = []  # tokens that lack their offsets
+    rows, token_lines, size = [], [], 0
     for number, line in block:
         if line.startswith("#"):
             continue
-        columns = columns_of(line)
-        if len(columns) < COLUMNS[file_format] or (file_format == "malt" and len(columns) > 6):
-            expected = COLUMNS[file_format]
-            raise _Malformed(number, f"expected {expected} columns, found {len(columns)}")
-        if file_format == "malt":
-            index, form, tag, head, relation = columns[:5]
-            form, lemma, space_after = html.unescape(form), "_", True  # Talbanken came as XML
-            features = "VerbForm=Fin" if tag == "vb_fin" else ""
-        else:
-            index, form, lemma, tag, _, features, head, relation, _, misc = columns[:10]
-            space_after = "SpaceAfter=No" not in misc
-            if extra := re.fullmatch(r"[0-9]+(?:-([0-9]{1,9})|\.[0-9]+)", index):
-                if extra[1]:
-                    joined_until, space_after_joined = int(extra[1]), space_after
-                continue
-        position = len(tokens) + 1
+        index, form, lemma, tag, _, features, head, relation, _, misc = _as_conllu(number, line, file_format)
+        if (size := size + len(form)) > MAX_CHARACTERS:
+            raise _Malformed(number, f"the sentence has more than {MAX_CHARACTERS:,} characters")
+        if file_format == "conllu" and (extra := re.fullmatch(r"([0-9]{1,9})([-.])([0-9]{1,9})", index)):
+            rows.append(Row((int(extra[1]), extra[2], int(extra[3])), form, misc))
+            continue
+        position = len(words) + 1
         if index != str(position):
             raise _Malformed(number, f"expected token {position}, found {index[:20]!r}")
         if position > MAX_TOKENS:
             raise _Malformed(number, f"the sentence has more than {MAX_TOKENS} tokens")
-        if offset + len(form) > MAX_CHARACTERS:
-            raise _Malformed(number, f"the sentence has more than {MAX_CHARACTERS:,} characters")
         if not re.fullmatch(r"[0-9]{1,9}", head):
             raise _Malformed(number, f"the head {head[:20]!r} is not a token number")
-        if position <= joined_until:
-            space_after = position == joined_until and space_after_joined
-        lemma = form if lemma == "_" else lemma
-        tokens.append(Token(form, lemma, tag, features, int(head) - 1, relation, offset, offset + len(form)))
+        rows.append(Row(position, form, misc))
+        words.append((form, form if lemma == "_" else lemma, tag, features, int(head) - 1, relation))
         token_lines.append(number)
-        pieces.append(form + " " * space_after)
-        offset += len(pieces[-1])
-    if not tokens:
+    if not words:
         raise _Malformed(block[0][0], "the sentence has no tokens")
-    return "".join(pieces)[: tokens[-1].end], tokens, token_lines
+    text, spans = spell_out(rows)
+    tokens = [Token(*word, *span) for word, span in zip(words, spans, strict=True)]
+    return text[: tokens[-1].end], tokens, token_lines
+
+
+def _as_conllu(number: int, line: str, file_format: str) -> list[str]:
+    columns, expected = columns_of(line), COLUMNS[file_format]
+    if len(columns) < expected or (file_format == "malt" and len(columns) > 6):
+        raise _Malformed(number, f"expected {expected} columns, found {len(columns)}")
+    if file_format == "conllu":
+        return columns[:expected]
+    index, form, tag, head, relation = columns[:expected]
+    features = "VerbForm=Fin" if tag == "vb_fin" else ""
+    return [index, html.unescape(form), "_", tag, "_", features, head, relation, "_", "_"]  # it came as XML
 
 
 def _tree_problem(tokens: list[Token], lines: list[int]) -> str | None:

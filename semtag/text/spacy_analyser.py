@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from semtag.errors import ResourceError
 from semtag.text.analysis import Analysis, GivenSentences, GivenToken
 from semtag.text.given import analyse_given
+from semtag.text.spacy_pipelines import load_pipeline
 from semtag.wordnet import Lexicon
 
 if TYPE_CHECKING:
@@ -16,26 +16,16 @@ if TYPE_CHECKING:
 # space if there is one, as spaCy's time and memory grow faster than the text.
 PIECE = re.compile(r"\S(?:.{0,4000}?(?=\n[^\S\n]{0,8}\n|\Z)|.{0,4000}(?=\s)|.{4000})", re.DOTALL)
 PARTICLE_RELATIONS = ("compound:prt", "prt", "svp")
-SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\ufffd")  # spaCy refuses them
 
 
 class SpacyAnalyser:
     def __init__(self, lexicon: Lexicon, model: str) -> None:
         """`model` is the name or the folder of a pipeline that gives parts of speech and lemmas."""
-        try:
-            import spacy
-        except ImportError as error:
-            raise ResourceError("a spaCy pipeline needs spaCy: install semtag-stream[spacy]") from error
-        try:
-            self.pipeline = spacy.load(model, exclude=["ner"])
-        except (OSError, ValueError) as error:
-            raise ResourceError(f"spaCy cannot load '{model}': install it, or give its folder") from error
-        if self.pipeline.lang not in (lexicon.lang, "xx"):
-            raise ResourceError(f"spaCy's '{model}' is for '{self.pipeline.lang}', not for '{lexicon.lang}'")
+        self.pipeline = load_pipeline(model, lexicon.lang)
         self.lexicon = lexicon
 
     def analyse(self, text: str) -> Analysis:
-        pieces = ((piece[0].translate(SURROGATES), piece.start()) for piece in PIECE.finditer(text))
+        pieces = ((piece[0], piece.start()) for piece in PIECE.finditer(text))
         documents = self.pipeline.pipe(pieces, as_tuples=True, batch_size=16)
         sentences = [
             sentence for document, start in documents for sentence in given_sentences(document, start)

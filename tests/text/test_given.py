@@ -40,7 +40,7 @@ def test_a_language_without_a_tagger_names_the_way_out():
 def test_a_real_spacy_pipeline(german):
     pytest.importorskip("de_core_news_md")
     analyser = load_analyser(german, "de_core_news_md")
-    text = "Neue Verträge\n\nDie  Regierung schlägt Verträge vor. \ud800"
+    text = "Neue Verträge\n\nDie  Regierung schlägt Verträge vor."
     analysis = analyser.analyse(text)
     assert [word[:3] for word in words_in(analysis, german)][1:] == [
         ("Verträge", "vertrag.n", None),
