@@ -9,6 +9,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from semtag.resources import cached, load_arrays, save_arrays
+from semtag.senses.candidates import numbered
 from semtag.wordnet import ENGLISH_SYNSETS, PARTS_OF_SPEECH, Lexicon, load_lexicon
 
 MOST_CONCEPTS = 8
@@ -78,12 +79,8 @@ def keyness(
     """The top synsets by salience × uses × log(1 + uses / expected uses), in percent of the first."""
     slots = 2 * len(synsets) + 1
     found, uses = np.full(slots, -1, np.int32), np.zeros(slots)
-    for word in range(len(synsets)):  # sum by synset in a hash table: sorting would cost more than the rest
-        synset = synsets[word]
-        slot = synset * 7919 % slots
-        while found[slot] >= 0 and found[slot] != synset:
-            slot = (slot + 1) % slots
-        found[slot] = synset
+    for word, slot in enumerate(numbered(synsets)):
+        found[slot] = synsets[word]
         uses[slot] += confidence[word]
 
     best, scores, kept = np.zeros(MOST_CONCEPTS + 1, np.int32), np.zeros(MOST_CONCEPTS + 1), 0

@@ -36,6 +36,19 @@ def owners(offsets: NDArray[np.integer]) -> NDArray[np.int64]:
 
 
 @njit(cache=True, nogil=True)
+def numbered(ids: Indices) -> Indices:
+    """Numbers up to twice the length, equal where the ids are. Sorting would cost more than their use."""
+    slots = np.full(2 * len(ids) + 1, -1, np.int32)
+    numbers = np.empty(len(ids), np.int32)
+    for place, own in enumerate(ids):
+        slot = own * 7919 % len(slots)
+        while slots[slot] >= 0 and slots[slot] != own:
+            slot = (slot + 1) % len(slots)
+        slots[slot], numbers[place] = own, slot
+    return numbers
+
+
+@njit(cache=True, nogil=True)
 def _expand(
     words: NDArray[np.void], entry_senses: Indices, sense_flags: NDArray[np.uint8], sense_synset: Indices
 ) -> tuple[Indices, Indices, Indices]:

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from semtag.senses.candidates import Candidates, Evidence, Indices
+from semtag.senses.candidates import Candidates, Evidence, Indices, numbered
 from semtag.senses.graph import UNIT
 from semtag.text.analysis import Analysis
 
@@ -34,7 +34,7 @@ def _measure(
     synset_vectors: NDArray[np.int8],
     evidence: Evidence,
 ) -> None:
-    size, lemmas = len(entries), _numbered(entries)
+    size, lemmas = len(entries), numbered(entries)
     query = np.empty(entry_vectors.shape[1], np.float32)
     scaled = np.empty(entry_vectors.shape[1], np.int16)
     for feature, reach in enumerate(REACHES):
@@ -53,19 +53,6 @@ def _measure(
                 for candidate in range(starts[word], starts[word + 1]):
                     product = _dot(scaled, synset_vectors[synsets[candidate]])
                     evidence[feature, candidate] = product * (1 / (UNIT * QUERY_LENGTH))
-
-
-@njit(cache=True, nogil=True)
-def _numbered(entries: Indices) -> Indices:
-    """Small numbers that are equal where the entries are."""
-    slots = np.full(2 * len(entries) + 1, -1, np.int32)
-    numbers = np.empty(len(entries), np.int32)
-    for word, entry in enumerate(entries):
-        slot = entry * 7919 % len(slots)
-        while slots[slot] >= 0 and slots[slot] != entry:
-            slot = (slot + 1) % len(slots)
-        slots[slot], numbers[word] = entry, slot
-    return numbers
 
 
 @njit(cache=True, nogil=True, inline="always")
