@@ -26,7 +26,7 @@ def batched(
     batch, size = [], 0
     for document in documents:
         batch.append(document)
-        size += len(document.text) + len(document.title or "") + DOCUMENT_COST
+        size += document.characters + DOCUMENT_COST
         idle = is_idle()
         if idle or size >= characters:
             yield batch

@@ -1,6 +1,7 @@
 """The unit of input."""
 
 import hashlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -37,6 +38,10 @@ class Document:
         return self.title + TITLE_BREAK + self.text if self.title else self.text
 
     @property
+    def characters(self) -> int:
+        return len(self.text) + len(self.title or "")
+
+    @property
     def text_offset(self) -> int:
         """Where `text` starts in `content`."""
         return len(self.title) + len(TITLE_BREAK) if self.title else 0
@@ -45,6 +50,12 @@ class Document:
 def content_id(title: str | None, text: str) -> str:
     """The id of a document that comes without one."""
     return hashlib.blake2b(f"{title or ''}\0{text}".encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def as_documents(sources: Iterable[str | Document]) -> Iterator[Document]:
+    if isinstance(sources, str):  # its letters would each be taken for a document
+        raise TypeError("expected several documents, not one string: put a single text in a list")
+    return map(as_document, sources)
 
 
 def as_document(source: str | Document) -> Document:

@@ -87,8 +87,12 @@ class Languages:
 
     def prepare(self, document: Document) -> Document:
         """The document with its language settled. Raises DocumentError if it cannot be analysed."""
-        if len(document.text) + len(document.title or "") > MAX_CHARACTERS:
+        if document.characters > MAX_CHARACTERS:
             raise DocumentError(f"the document has more than {MAX_CHARACTERS:,} characters", "too_large")
+        try:
+            document.content.encode()
+        except UnicodeEncodeError:
+            raise DocumentError("the text is not Unicode: it holds half of a surrogate pair") from None
         lang = _primary_code(document.lang) or self._stated
         if document.withdrawn:
             lang = lang or self.main
@@ -131,7 +135,7 @@ class Languages:
 
 
 def _primary_code(tag: str | None) -> str | None:
-    """ "de" for "de", "DE", "de-AT" and "deu"; None where the tag names no language."""
+    """The code "de" for "de", "DE", "de-AT" and "deu"; None where the tag names no language."""
     code = re.split("[-_]", (tag or "").strip().lower())[0]
     if len(code) == 3:  # rare, and the table of codes is slow to import
         from semtag.wordnet import codes

@@ -108,3 +108,15 @@ def test_training_counts_a_text_once_and_changes_the_tags(tagger, tmp_path):
     assert after["model"]["version"] > 0
     assert after["senses"][0]["synset"] == "08420278-n"
     assert after["senses"][0]["confidence"] != before["senses"][0]["confidence"]
+
+
+def test_one_string_is_not_taken_for_its_letters(tagger, tmp_path):
+    with pytest.raises(TypeError, match="not one string"):
+        tagger.tag_batch("The bank closed.")
+    with pytest.raises(TypeError, match="not one string"):
+        Trainer(method="fast").train("news.jsonl", tmp_path)
+
+
+def test_text_that_is_not_unicode_is_refused(tagger):
+    with pytest.raises(DocumentError, match="not Unicode"):
+        tagger.tag("The bank \ud83d closed.")

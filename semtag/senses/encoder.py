@@ -75,8 +75,7 @@ class Encoder:
             threads.shutdown(cancel_futures=True)
 
     def _pieces_of(self, word: str) -> list[int]:
-        word = word[:LONGEST_WORD].encode(errors="ignore").decode()
-        pieces = self._tokeniser.encode(word, add_special_tokens=False, padding=None).ids
+        pieces = self._tokeniser.encode(word[:LONGEST_WORD], add_special_tokens=False, padding=None).ids
         return pieces[:MOST_PIECES] or self._pieces("_")
 
     def _run(self, batch: Sequence[list[list[int]]]) -> list[Vectors]:

@@ -22,7 +22,7 @@ UNENGLISH_ODDS = 0.005
 
 def detect_language(text: str, expected: Sequence[str]) -> str:
     """An ISO 639 code. A text with no letters is taken to be in the first expected language."""
-    words = text.lstrip()[:PREFIX].encode(errors="ignore").decode().split()
+    words = text.lstrip()[:PREFIX].split()
     prefix = " ".join(word.lower() if word.isupper() else word for word in words)  # as the model knows them
     if expected and not any(map(str.isalpha, prefix)):
         return expected[0]

@@ -104,7 +104,7 @@ def plain_bert(w, ids):
 def test_a_converted_model_computes_bert_and_sums_a_words_pieces(small_bert):
     folder, weights = small_bert
     pieces = plain_bert(weights, [1, 4, 3, 6, 0, 2])
-    words = Encoder(str(folder)).read(["river", "banks", "\ud800"])[:, 0]
+    words = Encoder(str(folder)).read(["river", "banks", "\u200d"])[:, 0]
     assert words == pytest.approx(np.array([pieces[1], pieces[2] + pieces[3], pieces[4]]), abs=0.15)
 
 

@@ -9,7 +9,7 @@ from semtag.text.detect import detect_language
         ("The bank raised its interest rate.", "en"),
         ("Oil falls", "en"),
         ("MARKETS RALLY", "en"),
-        ("Title\n\nA broken \ud800 character and a \0 in the text", "en"),
+        ("Title\n\nThere is a broken \0 character in the text", "en"),
         ("2024 😀", "en"),
         ("Minister tritt zurück", "de"),
         ("DIE BANK ERHÖHT DIE ZINSEN", "de"),
