@@ -8,14 +8,20 @@ from importlib.metadata import distribution
 import fasttext
 
 from semtag.text import BUILT_IN
+from semtag.text.vocabularies import LISTED, count_known, hashed
 
 PREFIX = 200  # characters that are read
 CANDIDATES = 8
-LONGEST_HEADLINE = 12  # words
+LONGEST_HEADLINE = 20  # words
 # A few words easily look a little like some other language, so the expected ones get better odds.
 # The built-in ones always do: German is to be refused, not read as English.
-EXPECTED_ODDS = 5
-# The model leans so far towards English that it takes "Minister tritt zurück" for it.
+EXPECTED_ODDS = 3
+# The model is often unsure of a headline. Then each word speaks for the languages that have it.
+SURE, KNOWN_WORD_ODDS = 0.9, 4.0
+UNLISTED_SHARE = 0.5  # of the words are taken to be known in a language whose vocabulary we lack
+LEAST_PROBABILITY = 0.001
+WORD = re.compile(r"[^\W\d_]{2,}")
+# It leans so far towards English that it is sure of that for "Minister tritt zurück".
 UNENGLISH_WORD = re.compile(r"(?<!\S)[a-z]*[äöüßå]")
 UNENGLISH_ODDS = 0.005
 
@@ -27,12 +33,19 @@ def detect_language(text: str, expected: Sequence[str]) -> str:
     if expected and not any(map(str.isalpha, prefix)):
         return expected[0]
     labels, probabilities = _model().predict(prefix, k=CANDIDATES)
-    odds = {}
-    for label, probability in zip(labels, probabilities, strict=True):
-        lang = label.removeprefix("__label__")
-        odds[lang] = probability * (EXPECTED_ODDS if lang in expected or lang in BUILT_IN else 1)
-    if "en" in odds and len(words) <= LONGEST_HEADLINE and UNENGLISH_WORD.search(prefix):
+    found = {label.removeprefix("__label__"): p for label, p in zip(labels, probabilities, strict=True)}
+    odds = {
+        lang: probability * (EXPECTED_ODDS if lang in expected or lang in BUILT_IN else 1)
+        for lang, probability in (dict.fromkeys(BUILT_IN, LEAST_PROBABILITY) | found).items()
+    }
+    is_headline = len(words) <= LONGEST_HEADLINE
+    if is_headline and UNENGLISH_WORD.search(prefix):
         odds["en"] *= UNENGLISH_ODDS
+    if is_headline and probabilities[0] < SURE:
+        hashes = hashed(WORD.findall(prefix))
+        for lang in odds:
+            known = count_known(hashes, lang) if lang in LISTED else UNLISTED_SHARE * len(hashes)
+            odds[lang] *= KNOWN_WORD_ODDS**known
     return max(odds, key=odds.__getitem__)
 
 

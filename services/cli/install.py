@@ -56,7 +56,10 @@ def _install_frames(lang: str, folders: tuple[Path, ...]) -> None:
 def _warm_up(lang: str) -> None:
     """Tag a few words, which builds all that a tagger derives from the lexicon."""
     from semtag import Tagger
+    from semtag.text.vocabularies import LISTED, load_vocabulary
 
+    for listed in LISTED:  # for telling a headline's language
+        load_vocabulary(listed)
     tagger = Tagger(lang)
     try:
         tagger.tag(" ".join(islice(tagger.lexicon(lang).synset_lemmas, 5)))
