@@ -62,8 +62,11 @@ def _ranked(candidates: Candidates, weights: np.ndarray, english: Lexicon) -> li
     linked = [shares[sense.synset] for sense in listed if sense.synset in shares]
     known = [replace(s, weight=shares.get(s.synset) or sum(sorted(linked)) / len(linked)) for s in listed]
     others = sorted(shares.keys() - {sense.synset for sense in listed}, key=lambda s: (-shares[s], s))
-    return sorted(known, key=lambda sense: (-sense.weight, sense.synset, sense.lemma)) + [
-        Sense(lemma, pos, synset, inferred=True, weight=shares[synset])
+    known.sort(key=lambda sense: (-sense.weight, sense.synset, sense.lemma))
+    # A dictionary may lack a word's main meaning, so only the context can put its senses above the wordnet's.
+    scale = min(1, known[0].weight / shares[others[0]]) if known and others else 1
+    return known + [
+        Sense(lemma, pos, synset, inferred=True, weight=scale * shares[synset])
         for synset in others[:MOST_INFERRED]
         if shares[synset] >= LEAST_SHARE
     ]

@@ -10,7 +10,7 @@ from semtag.resources import cached, home
 from semtag.wordnet.lexicon import Lexicon
 
 FORMAT = 1  # raise it when the columns or the English lexicon change
-RECIPE = 3  # raise it when the same other sources would give other senses
+RECIPE = 4  # raise it when the same other sources would give other senses
 
 
 def load_lexicon(lang: str = "en", wordnets: Sequence[Path] = ()) -> Lexicon:

@@ -36,6 +36,15 @@ def test_inferred_senses_are_marked_and_follow_the_wordnets(german):
     assert np.exp(german.sense_prior[senses]).sum() == pytest.approx(1)
 
 
+def test_a_thin_dictionary_does_not_outweigh_the_wordnet(english, tmp_path, monkeypatch):
+    write(tmp_path / "w.tab", tab([("02924116-n", "Bus")]))
+    write_dictionary(tmp_path, ["Bus /x/ <masc, n, sg>\nfriend <n>\n"])
+    monkeypatch.setenv("SEMTAG_HOME", home_with(english, tmp_path / "home"))
+    lexicon = load_lexicon("de", sorted(tmp_path.glob("*.tab")) + sorted(tmp_path.glob("*.dz")))
+    own, *inferred = lexicon.sense_prior[lexicon.senses(lexicon.find("Bus", "n"))]
+    assert own == pytest.approx(max(inferred))
+
+
 def test_the_sense_that_translations_share_comes_first(german):
     assert synsets_of(german, "vorschlagen", "v")[0] == "00875394-v"  # propose, suggest, advise
 
