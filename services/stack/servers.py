@@ -6,6 +6,7 @@ import socket
 import subprocess
 import time
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
@@ -18,11 +19,17 @@ from .process import Process
 
 LOOPBACK = "127.0.0.1"
 _START_SECONDS = 180
+_recent_ports: deque[int] = deque(maxlen=100)
 
 
 def free_port() -> int:
-    with socket.create_server((LOOPBACK, 0)) as probe:
-        return probe.getsockname()[1]
+    """Never a recent one again: the system may offer a port twice before its server has taken it."""
+    while True:
+        with socket.create_server((LOOPBACK, 0)) as probe:
+            port = probe.getsockname()[1]
+        if port not in _recent_ports:
+            _recent_ports.append(port)
+            return port
 
 
 def port_is_free(port: int) -> bool:
