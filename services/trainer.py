@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import logging
+import os
 from collections.abc import Mapping
 
 from semtag.counts.budget import parse_size
@@ -18,6 +19,7 @@ from .kafka import Message, Record
 from .model_metrics import ModelMetrics
 from .settings import LOCAL_REDIS, Settings
 
+_NICENESS = 10  # on a shared machine tagging goes first: a trainer need only keep up on average
 _ENCODER_NOTE = (
     "loading the encoder; the first time, its gloss vectors take minutes. Tagging goes on, "
     "and no document is missed. To teach without an encoder, set SEMTAG_TRAINER_METHOD=fast"
@@ -109,4 +111,5 @@ def _budget(settings: Settings) -> int | None:
 
 
 def run(settings: Settings) -> None:
+    os.nice(_NICENESS)
     run_agent(TrainerAgent(settings))

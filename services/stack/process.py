@@ -20,7 +20,7 @@ while kill -0 "$1" && [ $((waited += 1)) -le {GRACE_SECONDS} ]; do sleep 1; done
 
 
 class Process:
-    """Runs in a session of its own: Ctrl-C reaches only the parent, which stops its children in order."""
+    """In a process group of its own: Ctrl-C reaches only the parent, which stops its children in order."""
 
     def __init__(
         self,
@@ -35,14 +35,14 @@ class Process:
             stdout=output,
             stderr=subprocess.STDOUT,
             env=environment,
-            start_new_session=True,
+            process_group=0,
         )
         self._guard = subprocess.Popen(
             ["sh", "-c", _GUARD, "semtag-guard", str(self.child.pid)],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            process_group=0,
         )
 
     @property
