@@ -61,9 +61,9 @@ def test_commands_and_options_exist(page):
         assert (ROOT / module.replace(".", "/")).with_suffix(".py").exists()
 
 
-def run(script, folder, **variables):
+def run(script, folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | variables | {"PATH": path}
+    environment = os.environ | {"PATH": path}
     result = subprocess.run(script, cwd=folder, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     return result.stdout
@@ -77,10 +77,9 @@ def test_examples_run(name, tmp_path):
     if name == "output":
         pytest.importorskip("en_core_web_md")
         Trainer(method="fast").train(["The bank closed."], tmp_path / "news-model")
-    python = "\n".join(blocks(page, "python"))
-    assert commands(page) or python
-    run(["sh", "-ec", commands(page)], tmp_path)
-    run([sys.executable, "-c", python], tmp_path)
+    scripts = ["sh", "-ec", commands(page)], [sys.executable, "-c", "\n".join(blocks(page, "python"))]
+    printed = [run(script, tmp_path) for script in scripts]
+    assert any(printed)
 
 
 def test_the_german_example_runs(shared, tmp_path):

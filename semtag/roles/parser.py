@@ -26,7 +26,7 @@ class Parser:
         self._lock = threading.Lock()
         meta = self._pipeline.meta
         self.name = f"{meta['lang']}_{meta['name']} {meta['version']}"
-        if "parser" not in self._pipeline.pipe_names:
+        if "parser" not in self._pipeline.pipe_names or meta["lang"] != lang:
             raise ResourceError(f"spaCy's {model} has no dependency parser for {lang!r}")
 
     def parse(self, analysis: Analysis) -> list[Sentence]:

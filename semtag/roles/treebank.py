@@ -81,13 +81,11 @@ def _sentence(block: list[Line], default_id: str, file_format: str) -> Sentence:
 
 def _tokens(block: list[Line], file_format: str) -> tuple[str, list[Token], list[int]]:
     words: list[tuple[str, str, str, str, int, str]] = []  # tokens that lack their offsets
-    rows, token_lines, size = [], [], 0
+    rows, token_lines = [], []
     for number, line in block:
         if line.startswith("#"):
             continue
         index, form, lemma, tag, _, features, head, relation, _, misc = _as_conllu(number, line, file_format)
-        if (size := size + len(form)) > MAX_CHARACTERS:
-            raise _Malformed(number, f"the sentence has more than {MAX_CHARACTERS:,} characters")
         if file_format == "conllu" and (extra := re.fullmatch(r"([0-9]{1,9})([-.])([0-9]{1,9})", index)):
             rows.append(Row((int(extra[1]), extra[2], int(extra[3])), form, misc))
             continue
@@ -104,6 +102,9 @@ def _tokens(block: list[Line], file_format: str) -> tuple[str, list[Token], list
     if not words:
         raise _Malformed(block[0][0], "the sentence has no tokens")
     text, spans = spell_out(rows)
+    for number, (_, end) in zip(token_lines, spans, strict=True):
+        if end > MAX_CHARACTERS:
+            raise _Malformed(number, f"the sentence has more than {MAX_CHARACTERS:,} characters")
     tokens = [Token(*word, *span) for word, span in zip(words, spans, strict=True)]
     return text[: tokens[-1].end], tokens, token_lines
 
