@@ -1,7 +1,7 @@
 """The unit of input."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -52,10 +52,9 @@ def content_id(title: str | None, text: str) -> str:
     return hashlib.blake2b(f"{title or ''}\0{text}".encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def as_documents(sources: Iterable[str | Document]) -> Iterator[Document]:
+def require_several(sources: Iterable[str | Document]) -> None:
     if isinstance(sources, str):  # its letters would each be taken for a document
         raise TypeError("expected several documents, not one string: put a single text in a list")
-    return map(as_document, sources)
 
 
 def as_document(source: str | Document) -> Document:

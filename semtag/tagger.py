@@ -10,7 +10,7 @@ from semtag.annotation import Annotation
 from semtag.concepts import Concepts
 from semtag.counts.store import open_store
 from semtag.counts.table import Model, Table
-from semtag.document import Document, as_document, as_documents
+from semtag.document import Document, as_document, require_several
 from semtag.errors import SemtagError
 from semtag.languages import Languages, Pipeline
 from semtag.sense_records import SenseRecords
@@ -77,7 +77,8 @@ class Tagger:
         return self.tag_batch([document])[0]
 
     def tag_batch(self, documents: Iterable[str | Document]) -> list[Annotation]:
-        model, prepared = self.model, [self.prepare(document) for document in as_documents(documents)]
+        require_several(documents)
+        model, prepared = self.model, [self.prepare(document) for document in documents]
         annotations = {}
         for pipeline, places in self.languages.grouped(prepared):
             analyses = [pipeline.analyse(prepared[place]) for place in places]

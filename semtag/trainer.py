@@ -11,7 +11,7 @@ import orjson
 from semtag.batches import batched, mapped
 from semtag.counts.store import open_store
 from semtag.counts.table import Tables
-from semtag.document import Document, as_document, as_documents
+from semtag.document import Document, as_document, require_several
 from semtag.languages import Languages
 
 logger = logging.getLogger(__name__)
@@ -81,13 +81,13 @@ class Trainer:
         jobs: int | None = 1,
     ) -> Training:
         """Add the documents to the model, all at once at the end. `jobs=None` is one for each core."""
-        sources = as_documents(documents)
+        require_several(documents)
         seen: set[bytes] = set()
         read = counted = 0
 
         def new_batches() -> Iterator[list[tuple[Document, bytes]]]:
             nonlocal read
-            for batch in batched(map(self.prepare, sources), BATCH_SIZES[self.method]):
+            for batch in batched(map(self.prepare, documents), BATCH_SIZES[self.method]):
                 read += len(batch)
                 hashed = {self.text_hash(document): document for document in batch if not document.withdrawn}
                 hashes = [text for text in hashed if text not in seen]

@@ -86,8 +86,11 @@ def conllu(sentence: Span) -> str:
 def main(pipeline: str, words: str, *paths: str) -> None:
     teacher = spacy.load(pipeline, exclude=["ner", "lemmatizer"])
     for path in paths:
-        news = teacher.pipe(passages(Path(path), int(words)), batch_size=32)
-        for document in examples(teacher) if path == "examples" else news:
+        if path == "examples":
+            documents = examples(teacher)
+        else:
+            documents = teacher.pipe(passages(Path(path), int(words)), batch_size=32)
+        for document in documents:
             for sentence in document.sents:
                 print(conllu(sentence))
 
