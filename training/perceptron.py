@@ -19,8 +19,8 @@ from semtag.text.analysis import UPOS
 from semtag.text.hashing import GOLDEN_RATIO
 from semtag.text.perceptron import FEATURES, GUESS, GUESS_FEATURES, MOST_TAGS, TAG, WORD, Context
 from semtag.text.spelling import spell
+from semtag.text.word_list import load_word_list
 from training.treebanks import TAGGINGS, join, read_conllu
-from training.word_list import NO_WORDS, english_words
 
 SURVEY_ROWS, SHIPPED_ROWS = 1 << 21, 1 << 17
 SURVEY_EPOCHS, EPOCHS = 1, 5
@@ -180,10 +180,8 @@ def prepare(taught: list[Sentence], gold: list[Sentence], tags: list[str], words
     return Lessons(context, truths, conventions, bounds, len(tags), model.count_verb_tags(tags))
 
 
-def train(
-    lang: str, taught: list[Sentence], gold: list[Sentence], words: model.WordList = NO_WORDS
-) -> model.Perceptron:
-    chance = random.Random(0)
+def train(lang: str, taught: list[Sentence], gold: list[Sentence]) -> model.Perceptron:
+    chance, words = random.Random(0), load_word_list(lang)
     taught = taught if lang == "de" else mend_names(taught)
     taught = [
         as_headline(sentence, lang, chance) if chance.random() < 0.3 else sentence for sentence in taught
@@ -202,9 +200,7 @@ def train(
 
 def main(lang: str, out: str, taught: str, *gold: str) -> None:
     gold_sentences = [sentence for path in gold for sentence in tagged(lang, Path(path))]
-    # The German and Swedish dictionaries are not ours to ship.
-    words = english_words() if lang == "en" else NO_WORDS
-    train(lang, list(tagged(lang, Path(taught))), gold_sentences, words).save(Path(out))
+    train(lang, list(tagged(lang, Path(taught))), gold_sentences).save(Path(out))
 
 
 if __name__ == "__main__":

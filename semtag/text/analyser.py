@@ -11,6 +11,7 @@ from semtag.text.perceptron import PartOfSpeechTagger, Perceptron
 from semtag.text.readings import read_tags
 from semtag.text.spelling import lower_headline, restore_case, spell
 from semtag.text.tokeniser import Spans, Tokeniser
+from semtag.text.word_list import load_word_list
 from semtag.wordnet import Lexicon
 
 
@@ -26,7 +27,7 @@ class CompiledAnalyser:
     ) -> None:
         self.language = language
         self.tokeniser = Tokeniser(language)
-        self.tagger = tagger or Perceptron.load(weights_path(language.code))
+        self.tagger = tagger or Perceptron.load(weights_path(language.code), load_word_list(language.code))
         self.readings = read_tags(self.tagger.tags)
         self.forms = load_forms(language, lexicon)
 

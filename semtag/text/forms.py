@@ -28,9 +28,14 @@ def load_forms(language: Language, lexicon: Lexicon) -> Table:
 
     if language.code not in BUILT_IN or language is not load_language(language.code):
         return tabulate(language, lexicon)  # nothing would tell when the caller's lemmatiser has changed
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    name = f"forms/{language.code}-{lexicon.fingerprint}-{hashlib.sha256(sources).hexdigest()[:12]}"
+    name = f"forms/{language.code}-{lexicon.fingerprint}-{rules_version()}"
     return load_arrays(cached(name, build))["table"]
+
+
+def rules_version() -> str:
+    """Changes with this package's code, so that nothing stays cached that other rules derived."""
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(sources).hexdigest()[:12]
 
 
 def tabulate(language: Language, lexicon: Lexicon) -> Table:

@@ -42,7 +42,7 @@ class PartOfSpeechTagger(Protocol):
 class WordList(NamedTuple):
     """Words are found in it as features are."""
 
-    word_checks: NDArray[np.uint16]
+    checks: NDArray[np.uint16]
     kinds: NDArray[np.uint8]  # one for each check, and a 0 for unknown words
 
 
@@ -56,14 +56,12 @@ class Perceptron:
         self.verb_tags = count_verb_tags(tags)
 
     @classmethod
-    def load(cls, path: Path) -> "Perceptron":
+    def load(cls, path: Path, words: WordList) -> "Perceptron":
         with np.load(path) as arrays:
-            words = WordList(*(arrays[name] for name in WordList._fields))
             return cls(arrays["tags"].tolist(), arrays["checks"], arrays["weights"], words)
 
     def save(self, path: Path) -> None:
-        tags = np.array(self.tags)
-        np.savez_compressed(path, tags=tags, checks=self.checks, weights=self.weights, **self.words._asdict())
+        np.savez_compressed(path, tags=np.array(self.tags), checks=self.checks, weights=self.weights)
 
     def tag(self, text: str, tokens: Tokens, spellings: Spellings) -> NDArray[np.uint8]:
         context, places = lay_out(tokens, spellings, self.words)

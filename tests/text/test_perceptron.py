@@ -1,17 +1,19 @@
 import numpy as np
 import pytest
 
+from semtag.text import BUILT_IN
 from semtag.text import perceptron as model
 from semtag.text.analyser import weights_path
 from semtag.text.hashing import MISSING, Items, build_table, look_up
 from semtag.text.spelling import spell
+from semtag.text.word_list import load_word_list
 from training import perceptron as training
 from training.score import score
 from training.treebanks import join
 
 
 def test_the_kernel_agrees_with_the_plain_definition():
-    tagger = model.Perceptron.load(weights_path("en"))
+    tagger = model.Perceptron.load(weights_path("en"), load_word_list("en"))
     text, characters, spans = join([["They", "can", "fish", "in", "the", "can", "."], ["Blorps", "fly"]])
     tokens, spellings = spell(characters, spans)
     context, places = model.lay_out(tokens, spellings, tagger.words)
@@ -34,8 +36,14 @@ def test_the_kernel_agrees_with_the_plain_definition():
     assert tagger.tag(text, tokens, spellings).tolist() == (context[places, model.TAG] - 1).tolist()
 
 
-def test_the_shipped_word_list_is_wordnets():
-    words = model.Perceptron.load(weights_path("en")).words
+@pytest.mark.parametrize("lang", BUILT_IN)
+def test_only_trained_weights_are_shipped(lang):
+    with np.load(weights_path(lang)) as arrays:
+        assert set(arrays) == {"tags", "checks", "weights"}
+
+
+def test_the_word_list_is_wordnets():
+    words = load_word_list("en")
     _, characters, spans = join([["wheat", "devours", "fish", "blorps"]])
     context, places = model.lay_out(*spell(characters, spans), words)
     assert (context[places, model.KIND] & 0b11111).tolist() == [0b1, 0b10, 0b10011, 0]
