@@ -71,7 +71,8 @@ def write_news(folder: Path, lang: str, words: int) -> tuple[Path, int]:
 
 @click.command(help=__doc__)
 @click.argument("models", type=click.Path(exists=True, path_type=Path))
-def main(models: Path) -> None:
+@click.option("--case", "wanted", default="", help="Only the rows whose label holds this.")
+def main(models: Path, wanted: str) -> None:
     """MODELS is the folder that benchmarks.teach filled."""
     taught = {"model": models / "en-deep-20M"}
     # A label, the language, the tagger's keywords, the format, and the words of the long run.
@@ -82,7 +83,7 @@ def main(models: Path) -> None:
         ("fast, Swedish", "sv", {}, "jsonl", 10_000_000),
         *((f"fast, {name}", "en", taught, name, 10_000_000) for name in FORMATS if name != "jsonl"),
         ("fast, explain", "en", taught | {"explain": True}, "jsonl", 10_000_000),
-        ("fast, roles", "en", {"roles": True}, "jsonl", 1_000_000),
+        ("fast, roles", "en", {"roles": True}, "jsonl", 10_000_000),
         ("deep", "en", taught | {"method": "deep"}, "jsonl", 1_000_000),
         ("deep, German", "de", {"method": "deep"}, "jsonl", 1_000_000),
         ("paper", "en", {"method": "paper", "model": models / "en-paper-1M"}, "jsonl", 1_000_000),
@@ -90,7 +91,7 @@ def main(models: Path) -> None:
     print(f"| Case | Headline, ms | Article, ms | {MAX_CHARACTERS:,} characters, ms ", end="")
     print("| Command: article, s | Command: words | Words a second | Peak MB |\n|---|" + "--:|" * 7)
     with tempfile.TemporaryDirectory() as scratch:
-        for label, lang, keywords, form, words in cases:
+        for label, lang, keywords, form, words in (case for case in cases if wanted in case[0]):
             tagger, render, sized = Tagger(lang, **keywords), FORMATS[form].render, samples(lang)
             render(tagger.tag(sized["article"][-1]))
             times = [milliseconds(lambda d: render(tagger.tag(d)), some) for some in sized.values()]  # noqa: B023
@@ -101,7 +102,7 @@ def main(models: Path) -> None:
             seconds, peak = command(file, "tag", options)
             cells = [label, *(f"{ms:,.{2 if ms < 10 else 0}f}" for ms in times), f"{one:.1f}", f"{words:,}"]
             print("|", " | ".join([*cells, f"{total / seconds:,.0f}", f"{peak:,.0f}"]), "|", flush=True)
-        for words in (1_000_000, 10_000_000):
+        for words in (1_000_000, 10_000_000) if wanted in "train, fast" else ():
             file, total = write_news(Path(scratch), "en", words)
             seconds, peak = command(file, "train", ["--method=fast", f"--model={scratch}/model-{words}"])
             print(f"| train, fast | | | | | {words:,} | {total / seconds:,.0f} | {peak:,.0f} |")

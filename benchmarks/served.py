@@ -46,7 +46,7 @@ CASES = {
     "paper": Case("en", "paper", "en-paper-1M", words=1_000_000),
     "German": Case("de"),
     "Swedish": Case("sv"),
-    "roles": Case("en", roles=True, words=300_000),
+    "roles": Case("en", roles=True),
 }
 
 
