@@ -2,7 +2,6 @@
 
 import functools
 import re
-import threading
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from semtag.errors import ResourceError
 from semtag.roles.treebank import MAX_TOKENS, NO_HEAD, Sentence, Token
 from semtag.text.analysis import Analysis
-from semtag.text.spacy_pipelines import load_pipeline
+from semtag.text.spacy_pipelines import SpacyPipeline
 
 MODELS = {"en": "en_core_web_md", "sv": "sv_core_news_md"}
 BATCH_SENTENCES = 64
@@ -22,20 +21,17 @@ WORD_ENDS = 25  # characters that the parser sees at each end of a word
 class Parser:
     def __init__(self, lang: str, model: str | None = None) -> None:
         model = model or MODELS[lang]
-        self._pipeline = load_pipeline(model, lang)
-        self._lock = threading.Lock()
-        meta = self._pipeline.meta
+        self._pipeline = SpacyPipeline(model, lang)
+        meta = self._pipeline.nlp.meta
         self.name = f"{meta['lang']}_{meta['name']} {meta['version']}"
-        if "parser" not in self._pipeline.pipe_names or meta["lang"] != lang:
+        if "parser" not in self._pipeline.nlp.pipe_names or meta["lang"] != lang:
             raise ResourceError(f"spaCy's {model} has no dependency parser for {lang!r}")
 
     def parse(self, analysis: Analysis) -> list[Sentence]:
         """The text's trees. Our own sentences bound the parser's memory, and keep a title apart."""
         pieces = (_for_spacy(analysis.text, *bounds) for bounds in _sentence_bounds(analysis))
-        # spaCy keeps every new word for good, except in a memory zone, which one thread at a time may open.
-        with self._lock, self._pipeline.memory_zone():
-            parsed = self._pipeline.pipe(pieces, as_tuples=True, batch_size=BATCH_SENTENCES)
-            trees = [_tokens(span, offsets) for piece, offsets in parsed for span in piece.sents]
+        parsed = self._pipeline.pipe(pieces, BATCH_SENTENCES)
+        trees = [_tokens(span, offsets) for piece, offsets in parsed for span in piece.sents]
         return [Sentence(str(number), analysis.text, tokens) for number, tokens in enumerate(trees, 1)]
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from semtag.text.analysis import Analysis, GivenSentences, GivenToken
 from semtag.text.given import analyse_given
-from semtag.text.spacy_pipelines import load_pipeline
+from semtag.text.spacy_pipelines import SpacyPipeline
 from semtag.wordnet import Lexicon
 
 if TYPE_CHECKING:
@@ -21,12 +21,12 @@ PARTICLE_RELATIONS = ("compound:prt", "prt", "svp")
 class SpacyAnalyser:
     def __init__(self, lexicon: Lexicon, model: str) -> None:
         """`model` is the name or the folder of a pipeline that gives parts of speech and lemmas."""
-        self.pipeline = load_pipeline(model, lexicon.lang)
+        self.pipeline = SpacyPipeline(model, lexicon.lang)
         self.lexicon = lexicon
 
     def analyse(self, text: str) -> Analysis:
         pieces = ((piece[0], piece.start()) for piece in PIECE.finditer(text))
-        documents = self.pipeline.pipe(pieces, as_tuples=True, batch_size=16)
+        documents = self.pipeline.pipe(pieces, batch_size=16)
         sentences = [
             sentence for document, start in documents for sentence in given_sentences(document, start)
         ]

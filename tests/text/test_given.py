@@ -1,7 +1,7 @@
 import pytest
 
 from semtag.errors import ResourceError
-from semtag.text import load_analyser, load_language
+from semtag.text import load_analyser, load_language, spacy_pipelines
 from semtag.text.analysis import GivenToken
 from semtag.text.given import analyse_given
 from tests.text.analysing import analyser_for, words_in
@@ -50,6 +50,18 @@ def test_a_real_spacy_pipeline(german):
     ]
     assert analysis.tokens["sentence"][1] < analysis.tokens["sentence"][2]
     assert analyser.analyse("x" * 9000).tokens["end"][-1] == 9000
+
+
+def test_a_spacy_pipeline_does_not_keep_every_word(monkeypatch):
+    pytest.importorskip("spacy")
+    monkeypatch.setattr(spacy_pipelines, "MOST_WORDS", 100)
+    pipeline = spacy_pipelines.SpacyPipeline("blank:en", "en")
+    at_first = len(pipeline.nlp.vocab)
+    for number in range(10):
+        words = [f"word{number}x{place}" for place in range(40)]
+        [(document, note)] = pipeline.pipe([(" ".join(words), number)], batch_size=1)
+        assert ([token.text for token in document], note) == (words, number)
+        assert len(pipeline.nlp.vocab) <= at_first + 100 + len(words)
 
 
 def test_a_missing_or_foreign_spacy_pipeline_is_refused(english):
