@@ -12,6 +12,7 @@ from .kafka import Publisher, read_topic
 from .printing import print_annotated
 from .settings import Settings
 
+SAMPLES = files("semtag_services") / "data" / "samples.jsonl"
 _PATIENCE_SECONDS = 120
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ def show_samples(settings: Settings) -> None:
 
 
 async def _stream_samples(settings: Settings) -> None:
-    lines = (files("semtag_services") / "data" / "samples.jsonl").read_bytes().splitlines()
+    lines = SAMPLES.read_bytes().splitlines()
     messages = [message_of(parse_record(line), settings.documents_topic) for line in lines]
     awaited = {message.key for message in messages}
     async with Publisher(settings) as publisher:

@@ -24,7 +24,7 @@ from ..settings import Settings
 def command(servers_only: bool, demo: bool, feeds: str | None, data: Path | None) -> None:
     """Start Kafka, Redis and the services on loopback. Ctrl-C stops them all."""
     from ..logs import configure_logging
-    from ..stack.local import Stack, default_folder
+    from ..stack.local import Stack, compiling_meanwhile, default_folder
 
     if servers_only and (demo or feeds):
         raise click.UsageError("--demo and --feeds need the services, which --servers-only leaves out")
@@ -36,7 +36,8 @@ def command(servers_only: bool, demo: bool, feeds: str | None, data: Path | None
 
     with contextlib.suppress(KeyboardInterrupt), Stack(settings, data or default_folder()) as stack:
         page = None if servers_only else _check_services(environment)
-        stack.start_servers()
+        with compiling_meanwhile() if page and settings.lang in (None, "en") else contextlib.nullcontext():
+            stack.start_servers()
         places = f"Kafka {stack.kafka.address}, Redis {settings.model}"
         if page:
             names = ["tagger", "web", *(["feeds"] if environment.get("SEMTAG_FEEDS") else [])]

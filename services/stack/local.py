@@ -4,8 +4,10 @@ import asyncio
 import logging
 import os
 import signal
+import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
@@ -16,10 +18,12 @@ from filelock import FileLock, Timeout
 from semtag.errors import SemtagError
 from semtag.resources import home
 
+from ..demo import SAMPLES
 from ..kafka.cluster import Cluster
 from ..settings import MONITOR_PORTS, Settings
+from .process import Process
 from .servers import LOOPBACK, KafkaBroker, RedisServer, Server, port_is_free
-from .service import Service
+from .service import SEMTAG, Service
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 600.0
 _HEALTHY_SECONDS = 300
@@ -108,6 +112,22 @@ class Stack:
                     due[part] = time.monotonic() + pauses[part]
                 elif not part.process and time.monotonic() > due[part]:
                     part.start()
+
+
+@contextmanager
+def compiling_meanwhile() -> Iterator[None]:
+    """Tag the samples beside other work, so that a first start compiles while it fetches the servers.
+
+    If that fails, so will the tagger, which then says why.
+    """
+    process = Process([*SEMTAG, "tag", str(SAMPLES)], subprocess.DEVNULL)
+    try:
+        yield
+        if process.running:
+            log.info("preparing the English tagger; the first time, that takes about a minute")
+        process.child.wait()
+    finally:
+        process.stop()
 
 
 def _local_port(address: str, scheme: str, variable: str) -> int:

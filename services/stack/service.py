@@ -13,6 +13,8 @@ from semtag.errors import SemtagError
 from .process import Process
 from .servers import LOOPBACK, free_port
 
+SEMTAG = (sys.executable, "-P", "-m", "semtag_services")
+
 
 class Service:
     """`semtag run NAME`, with further SEMTAG_* variables. Logs to `output`, or to our standard error."""
@@ -29,7 +31,7 @@ class Service:
         self.port = port or free_port()
         self.output = output
         self.environment = {**os.environ, **environment, "SEMTAG_MONITOR_PORT": str(self.port)}
-        self.command = command or [sys.executable, "-P", "-m", "semtag_services", "run", name]
+        self.command = command or [*SEMTAG, "run", name]
         self.process: Process | None = None
 
     def start(self) -> None:
