@@ -30,8 +30,9 @@ class Parser:
     def parse(self, analysis: Analysis) -> list[Sentence]:
         """The text's trees. Our own sentences bound the parser's memory, and keep a title apart."""
         pieces = (_for_spacy(analysis.text, *bounds) for bounds in _sentence_bounds(analysis))
-        parsed = self._pipeline.pipe(pieces, BATCH_SENTENCES)
-        trees = [_tokens(span, offsets) for piece, offsets in parsed for span in piece.sents]
+        with self._pipeline.in_use() as nlp:
+            parsed = nlp.pipe(pieces, as_tuples=True, batch_size=BATCH_SENTENCES)
+            trees = [_tokens(span, offsets) for piece, offsets in parsed for span in piece.sents]
         return [Sentence(str(number), analysis.text, tokens) for number, tokens in enumerate(trees, 1)]
 
 

@@ -26,10 +26,11 @@ class SpacyAnalyser:
 
     def analyse(self, text: str) -> Analysis:
         pieces = ((piece[0], piece.start()) for piece in PIECE.finditer(text))
-        documents = self.pipeline.pipe(pieces, batch_size=16)
-        sentences = [
-            sentence for document, start in documents for sentence in given_sentences(document, start)
-        ]
+        with self.pipeline.in_use() as nlp:
+            documents = nlp.pipe(pieces, as_tuples=True, batch_size=16)
+            sentences = [
+                sentence for document, start in documents for sentence in given_sentences(document, start)
+            ]
         return analyse_given(text, sentences, self.lexicon, join_multiwords=True)
 
 

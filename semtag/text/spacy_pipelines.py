@@ -2,18 +2,16 @@
 
 import gc
 import threading
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from semtag.errors import ResourceError
 
 if TYPE_CHECKING:
     from spacy import Language
-    from spacy.tokens import Doc
 
 MOST_WORDS = 100_000  # different ones, each of which costs spaCy about a kilobyte
-
-Note = TypeVar("Note")
 
 
 class SpacyPipeline:
@@ -29,13 +27,14 @@ class SpacyPipeline:
         if self.nlp.lang not in (lang, "xx"):
             raise ResourceError(f"spaCy's '{model}' is for '{self.nlp.lang}', not for '{lang}'")
 
-    def pipe(self, texts: Iterable[tuple[str, Note]], batch_size: int) -> Iterator[tuple["Doc", Note]]:
-        """Each text's `Doc`, with the note that came with it."""
+    @contextmanager
+    def in_use(self) -> Iterator["Language"]:
+        """The pipeline, for one thread at a time."""
         with self._lock:
             if len(self.nlp.vocab) > self._full:
                 self._renew()
                 gc.collect()  # the old one is large, and full of cycles
-            yield from self.nlp.pipe(texts, as_tuples=True, batch_size=batch_size)
+            yield self.nlp
 
     def _renew(self) -> None:
         self.nlp = _load(self._model)

@@ -59,7 +59,8 @@ def test_a_spacy_pipeline_does_not_keep_every_word(monkeypatch):
     at_first = len(pipeline.nlp.vocab)
     for number in range(10):
         words = [f"word{number}x{place}" for place in range(40)]
-        [(document, note)] = pipeline.pipe([(" ".join(words), number)], batch_size=1)
+        with pipeline.in_use() as nlp:
+            [(document, note)] = nlp.pipe([(" ".join(words), number)], as_tuples=True)
         assert ([token.text for token in document], note) == (words, number)
         assert len(pipeline.nlp.vocab) <= at_first + 100 + len(words)
 
