@@ -15,7 +15,7 @@ from semtag.text.hashing import Items, Table, build_table, combine
 from semtag.text.language import Form, Language, Use
 from semtag.text.spelling import spell
 from semtag.text.tokeniser import HYPHEN, Tokeniser
-from semtag.wordnet import CAPITALISED, EITHER_CASE, Lexicon
+from semtag.wordnet import CAPITALISED, Lexicon
 
 BATCH = 100_000
 FEWEST_BEARERS = 2  # among the wordnet's people, for a word to count as a given name
@@ -63,8 +63,7 @@ def _with_names(forms: Iterable[Form], language: Language, lexicon: Lexicon) -> 
     """Add to each form of a noun the ways in which it can serve in a name."""
     titles = {lexicon.find(title, "n") for title in language.titles.split()}
     uses_in_names = dict(_uses_in_names(lexicon))
-    is_common = lexicon.sense_flags & (CAPITALISED | EITHER_CASE) != CAPITALISED
-    has_common_sense = np.logical_or.reduceat(is_common, lexicon.entry_senses[:-1]).tolist()
+    has_common_sense = np.logical_or.reduceat(~lexicon.sense_is_name, lexicon.entry_senses[:-1]).tolist()
     for form in forms:
         spelling, use, entry = form
         if entry < 0:  # a lemmatiser may name words that this wordnet lacks

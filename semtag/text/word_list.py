@@ -11,7 +11,7 @@ from semtag.text.forms import rules_version
 from semtag.text.hashing import GOLDEN_RATIO, hash_word
 from semtag.text.language import Use
 from semtag.text.perceptron import WordList, address
-from semtag.wordnet import CAPITALISED, EITHER_CASE, Lexicon, load_lexicon
+from semtag.wordnet import Lexicon, load_lexicon
 
 ROWS = 1 << 19
 NAME = 4  # after the four parts of speech
@@ -49,7 +49,7 @@ def list_words(lexicon: Lexicon) -> WordList:
 def _count_senses(lexicon: Lexicon) -> list[list[int]]:
     """For each entry, its senses in each part of speech, and those that are names."""
     parts = np.repeat(lexicon.entry_pos, np.diff(lexicon.entry_senses))
-    is_name = (lexicon.sense_flags & (CAPITALISED | EITHER_CASE) == CAPITALISED) & (parts == Use.NOUN)
+    is_name = lexicon.sense_is_name & (parts == Use.NOUN)
     in_part = np.eye(NAME + 1, dtype=int)[np.where(is_name, NAME, parts)]
     return np.add.reduceat(in_part, lexicon.entry_senses[:-1]).tolist()
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semtag.wordnet.freedict import Dictionary
-from semtag.wordnet.lexicon import CAPITALISED, EITHER_CASE, Lexicon, entry_form
+from semtag.wordnet.lexicon import Lexicon, entry_form
 from semtag.wordnet.meanings import Entry, Meaning, find_meanings
 from semtag.wordnet.neutral import Sense
 from semtag.wordnet.translations import usage_counts
@@ -166,7 +166,7 @@ class _EnglishFacts:
                 self.lemmas[entry],
                 int(english.sense_synset[sense]),
                 exp(english.sense_prior[sense]),
-                int(english.sense_flags[sense]) & (CAPITALISED | EITHER_CASE) == CAPITALISED,
+                bool(english.sense_is_name[sense]),
             )
             for sense in english.senses(entry)
         ]

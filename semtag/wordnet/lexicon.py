@@ -92,6 +92,11 @@ class Lexicon:
     def __repr__(self) -> str:
         return f"<Lexicon {self.lang} {self.name}: {len(self.sense_synset):,} senses>"
 
+    @cached_property
+    def sense_is_name(self) -> NDArray[np.bool_]:
+        """For each sense, whether it is written only with a capital."""
+        return self.sense_flags & (CAPITALISED | EITHER_CASE) == CAPITALISED
+
     def find(self, lemma: str, pos: str) -> int:
         """The entry of a lemma, or -1. A lemma with ß is also looked for with ss."""
         lemma = entry_form(lemma)
