@@ -26,7 +26,7 @@ from semtag.document import Document
 from semtag.formats.records import dump_document
 from semtag_services.settings import Settings
 from semtag_services.stack.servers import KafkaBroker, RedisServer
-from semtag_services.stack.service import Service
+from semtag_services.stack.service import SEMTAG, Service
 
 ROLES = ("trainer", "tagger")
 
@@ -165,9 +165,7 @@ def run(
 def checksum_from_file(documents: Sequence[Document], folder: Path, method: str) -> str:
     (folder / "articles.jsonl").write_bytes(b"\n".join(map(dump_document, documents)))
     train = ["train", "articles.jsonl", "--model", "model", "--method", method]
-    subprocess.run(
-        [sys.executable, "-m", "semtag_services", *train], cwd=folder, check=True, capture_output=True
-    )
+    subprocess.run([*SEMTAG, *train], cwd=folder, check=True, capture_output=True)
     with open_store(folder / "model") as store:
         return store.load().checksum()
 

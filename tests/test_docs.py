@@ -6,7 +6,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from importlib.resources import files
 from pathlib import Path
 
 import click
@@ -16,6 +15,7 @@ import pytest
 from semtag import Trainer
 from semtag.roles.install import install_frames
 from semtag_services.cli import semtag
+from semtag_services.demo import SAMPLES
 from semtag_services.stack.servers import free_port
 from tests.wordnet.installed import installed
 
@@ -72,7 +72,7 @@ def run(script, folder):
 @pytest.mark.parametrize("name", ["README", "python", "methods", "models", "paper", "output", "text"])
 def test_examples_run(name, tmp_path):
     page = next(page for page in PAGES if page.stem == name)
-    shutil.copy(files("semtag_services") / "data" / "samples.jsonl", tmp_path / "news.jsonl")
+    shutil.copy(SAMPLES, tmp_path / "news.jsonl")
     (tmp_path / "article.txt").write_text("The bank raised its fees.")
     if name == "output":
         pytest.importorskip("en_core_web_md")

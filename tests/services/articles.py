@@ -1,7 +1,6 @@
 """Distinct made-up articles, shuffled from the words of the shipped samples."""
 
 import random
-from importlib.resources import files
 
 import orjson
 
@@ -9,11 +8,9 @@ from semtag.counts.store import open_store
 from semtag.counts.table import Model
 from semtag.document import Document
 from semtag.trainer import Trainer
+from semtag_services import demo
 
-SAMPLES = [
-    orjson.loads(line)
-    for line in (files("semtag_services") / "data" / "samples.jsonl").read_bytes().splitlines()
-]
+SAMPLES = [orjson.loads(line) for line in demo.SAMPLES.read_bytes().splitlines()]
 WORDS = " ".join(sample["text"] for sample in SAMPLES).split()
 
 
